@@ -1,0 +1,86 @@
+"""The configuration of every lit suite. docs/testing.md lists its substitutions and features."""
+
+# lit runs this file with `config` and `lit_config` defined.
+# ruff: noqa: F821
+# mypy: disable-error-code="name-defined,import-not-found,import-untyped"
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+if "ONCHIP_LIT_SITE" not in os.environ:
+    lit_config.fatal("run tests through test/run or build/bin/onchip-lit")
+lit_config.load_config(config, os.environ["ONCHIP_LIT_SITE"])
+
+tests = Path(__file__).resolve().parent
+build = Path(config.build_dir)
+llvm = Path(config.llvm_tools)
+plugin = build / "lib" / f"OnChip-{config.llvm_major}.so"
+
+config.name = "onchip"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".ll", ".cu", ".cl", ".test"]
+config.excludes = ["Inputs", "bench", "benchmarks", "traps.cu"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+
+# FileCheck, not, count, split-file and the rest come from the LLVM that the plugin was built for.
+config.environment["PATH"] = os.pathsep.join([str(llvm), config.environment["PATH"]])
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["ONCHIP_BUILD"] = str(build)
+
+config.available_features.add(f"llvm-{config.llvm_major}")
+config.available_features.update(f"llvm-{n}+" for n in range(19, config.llvm_major + 1))
+
+toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
+ptxas = shutil.which("ptxas") or shutil.which("ptxas", path=toolkit / "bin")
+if ptxas:
+    config.available_features.add("ptxas")
+    config.environment["ONCHIP_TEST_PTXAS"] = ptxas
+# clang reads the headers of CUDA 13, which has no texture_fetch_functions.h, from version 22.
+if (toolkit / "include/cuda_runtime.h").exists() and (
+    config.llvm_major >= 22 or (toolkit / "include/texture_fetch_functions.h").exists()
+):
+    config.available_features.add("cuda-toolkit")
+
+preload: list[object] = []
+preload_clang: list[object] = []
+if config.sanitizer_runtime:
+    config.available_features.add("sanitizers")
+    # LLVM's inline allocators poison memory that its uninstrumented library later hands out.
+    asan = "allow_user_poisoning=0:detect_container_overflow=0"
+    config.environment["ASAN_OPTIONS"] = asan
+    config.environment["UBSAN_OPTIONS"] = "halt_on_error=1:print_stacktrace=1"
+    preload = ["env", f"LD_PRELOAD={config.sanitizer_runtime}"]
+    # clang leaves its memory to the operating system on purpose.
+    preload_clang = [*preload, f"ASAN_OPTIONS={asan}:detect_leaks=0"]
+
+clang = [*preload_clang, llvm / "clang"]
+commands: dict[str, list[object]] = {
+    "%opt": [*preload, llvm / "opt", f"-load-pass-plugin={plugin}", "-verify-each"],
+    "%stock-opt": [llvm / "opt"],
+    "%llc": [llvm / "llc", "-mcpu=sm_90", "-mattr=+ptx80"],
+    "%clang": clang,
+    "%clang-cuda": [*clang, f"@{tests}/Inputs/device.rsp", "-include", tests / "Inputs/device.h"]
+    + ["-I", tests.parent / "include"],
+    "%load-plugin": [f"-fplugin={plugin}", f"-fpass-plugin={plugin}"],
+    "%plugin": [plugin],
+    "%preload": preload_clang or ["env"],
+    "%onchip": [build / "bin/onchip"],
+    "%ptxas": [ptxas or "ptxas"],
+    "%ptxas-verify": [tests / "Inputs/ptxas-verify"],
+    "%cuda-path": [toolkit],
+    "%python": [config.python],
+    "%cc": [config.c_compiler],
+    "%cmake": [config.cmake],
+    "%llvm-dir": [config.llvm_dir],
+    "%llvm-major": [config.llvm_major],
+    "%source-dir": [tests.parent],
+    "%build-dir": [build],
+    "%include": [tests.parent / "include"],
+}
+for name in sorted(commands, key=len, reverse=True):
+    config.substitutions.append((name, shlex.join(map(str, commands[name]))))
