@@ -1,0 +1,76 @@
+// Kernels and their launch limits, which moved from !nvvm.annotations to attributes in LLVM 21.
+#include "bridge/host.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+static StringRef keyOf(LaunchLimit limit) {
+  static const char *const keys[] = {"maxntid", "reqntid", "minctasm", "maxnreg"};
+  return keys[limit];
+}
+
+// The value of `key` in the function's annotations, or 0.
+static uint64_t annotation(Function *function, const Twine &key) {
+  NamedMDNode *list = function->getParent()->getNamedMetadata("nvvm.annotations");
+  if (!list || !function->isUsedByMetadata())
+    return 0;
+  for (MDNode *node : list->operands()) {
+    if (node->getNumOperands() == 0 ||
+        mdconst::dyn_extract_or_null<Function>(node->getOperand(0)) != function)
+      continue;
+    for (unsigned i = 1; i + 1 < node->getNumOperands(); i += 2) {
+      auto *name = dyn_cast_or_null<MDString>(node->getOperand(i));
+      auto *value = mdconst::dyn_extract_or_null<ConstantInt>(node->getOperand(i + 1));
+      if (name && value && name->getString() == key.str())
+        return value->getLimitedValue(UINT32_MAX);
+    }
+  }
+  return 0;
+}
+
+bool bridge_is_kernel(LLVMValueRef function) {
+  return unwrap<Function>(function)->getCallingConv() == CallingConv::PTX_Kernel ||
+         annotation(unwrap<Function>(function), "kernel");
+}
+
+uint64_t bridge_launch_limit(LLVMValueRef kernel, LaunchLimit limit) {
+  Function *function = unwrap<Function>(kernel);
+  uint64_t product = 0;
+  auto include = [&](uint64_t axis) {
+    if (axis)
+      product = product ? SaturatingMultiply(product, axis) : axis;
+  };
+#if LLVM_VERSION_MAJOR >= 21
+  SmallVector<StringRef> axes;
+  function->getFnAttribute(("nvvm." + keyOf(limit)).str()).getValueAsString().split(axes, ',');
+  for (StringRef text : axes)
+    if (uint64_t axis = 0; !text.trim().getAsInteger(0, axis))
+      include(axis);
+#else
+  for (const char *axis : {"", "x", "y", "z"})
+    include(annotation(function, keyOf(limit) + axis));
+#endif
+  return product;
+}
+
+void bridge_set_launch_limit(LLVMValueRef kernel, LaunchLimit limit, unsigned value) {
+  Function *function = unwrap<Function>(kernel);
+#if LLVM_VERSION_MAJOR >= 21
+  function->addFnAttr(("nvvm." + keyOf(limit)).str(), std::to_string(value));
+#else
+  LLVMContext &context = function->getContext();
+  Metadata *entry[] = {
+      ValueAsMetadata::get(function),
+      MDString::get(context, (keyOf(limit) + (limit <= LAUNCH_EXACT_THREADS ? "x" : "")).str()),
+      ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value))};
+  function->getParent()
+      ->getOrInsertNamedMetadata("nvvm.annotations")
+      ->addOperand(MDNode::get(context, entry));
+#endif
+}
+
+const char *bridge_unaligned_barrier_name(void) {
+  return LLVM_VERSION_MAJOR >= 21 ? "llvm.nvvm.barrier.cta.sync.all" : "llvm.nvvm.barrier.sync";
+}

@@ -1,0 +1,108 @@
+// Loops, their trip counts, and LLVM's unroller.
+#include "bridge/host.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopPeel.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+using namespace llvm;
+
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(Loop, LoopRef)
+
+static Function *functionOf(LoopRef loop) {
+  return unwrap(loop)->getHeader()->getParent();
+}
+
+static ScalarEvolution &evolutionOf(Analyses *analyses, LoopRef loop) {
+  return analyses->get<ScalarEvolutionAnalysis>(functionOf(loop));
+}
+
+LoopRef bridge_loop_of(Analyses *analyses, LLVMBasicBlockRef block) {
+  return wrap(analyses->get<LoopAnalysis>(unwrap(block)->getParent()).getLoopFor(unwrap(block)));
+}
+
+LoopRef bridge_loop_parent(LoopRef loop) {
+  return wrap(unwrap(loop)->getParentLoop());
+}
+
+LLVMBasicBlockRef bridge_loop_header(LoopRef loop) {
+  return wrap(unwrap(loop)->getHeader());
+}
+
+LLVMBasicBlockRef bridge_loop_latch(LoopRef loop) {
+  return wrap(unwrap(loop)->getLoopLatch());
+}
+
+bool bridge_loop_contains(LoopRef loop, LLVMBasicBlockRef block) {
+  return unwrap(loop)->contains(unwrap(block));
+}
+
+double bridge_loop_entry_frequency(Analyses *analyses, LoopRef loop) {
+  BasicBlock *header = unwrap(loop)->getHeader();
+  BranchProbabilityInfo &odds = analyses->get<BranchProbabilityAnalysis>(functionOf(loop));
+  double frequency = 0;
+  for (BasicBlock *from : predecessors(header))
+    if (!unwrap(loop)->contains(from))
+      frequency += bridge_block_frequency(analyses, wrap(from)) *
+                   odds.getEdgeProbability(from, header).getNumerator() /
+                   BranchProbability::getDenominator();
+  return frequency;
+}
+
+unsigned bridge_loop_trips(Analyses *analyses, LoopRef loop) {
+  return evolutionOf(analyses, loop).getSmallConstantTripCount(unwrap(loop));
+}
+
+unsigned bridge_loop_max_trips(Analyses *analyses, LoopRef loop) {
+  return evolutionOf(analyses, loop).getSmallConstantMaxTripCount(unwrap(loop));
+}
+
+int64_t bridge_loop_pointer_step(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {
+  ScalarEvolution &evolution = evolutionOf(analyses, loop);
+  auto *walk = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(unwrap(pointer)));
+  if (!walk || walk->getLoop() != unwrap(loop) || !walk->isAffine())
+    return 0;
+  auto *step = dyn_cast<SCEVConstant>(walk->getStepRecurrence(evolution));
+  return step ? step->getAPInt().trySExtValue().value_or(0) : 0;
+}
+
+bool bridge_loop_forbids_unrolling(LoopRef loop) {
+  return hasUnrollTransformation(unwrap(loop)) & TM_Disable;
+}
+
+static bool isCopyable(Loop *loop, DominatorTree &tree) {
+  return loop->isLoopSimplifyForm() && loop->isSafeToClone() && loop->isLCSSAForm(tree);
+}
+
+bool bridge_loop_unroll(Analyses *analyses, LoopRef loop, unsigned count) {
+  Function *function = functionOf(loop);
+  DominatorTree &tree = analyses->get<DominatorTreeAnalysis>(function);
+  UnrollLoopOptions options{};
+  options.Count = count;
+  options.Force = true;
+  return isCopyable(unwrap(loop), tree) &&
+         UnrollLoop(unwrap(loop), options, &analyses->get<LoopAnalysis>(function),
+                    &evolutionOf(analyses, loop), &tree,
+                    &analyses->get<AssumptionAnalysis>(function),
+                    &analyses->get<TargetIRAnalysis>(function), nullptr,
+                    true) != LoopUnrollResult::Unmodified;
+}
+
+bool bridge_loop_peel(Analyses *analyses, LoopRef loop, unsigned count) {
+  Function *function = functionOf(loop);
+  DominatorTree &tree = analyses->get<DominatorTreeAnalysis>(function);
+  ValueToValueMapTy copies;
+  return isCopyable(unwrap(loop), tree) && canPeel(unwrap(loop)) &&
+         peelLoop(unwrap(loop), count,
+#if LLVM_VERSION_MAJOR >= 21
+                  false,
+#endif
+                  &analyses->get<LoopAnalysis>(function), &evolutionOf(analyses, loop), tree,
+                  &analyses->get<AssumptionAnalysis>(function), true, copies);
+}

@@ -1,0 +1,4 @@
+target_sources(onchip_passes PRIVATE
+  address.c
+  object.c
+)

@@ -1,0 +1,53 @@
+// A growable array, a map from pointers, and text, all in an arena. Each starts zeroed.
+#ifndef ONCHIP_SUPPORT_COLLECTIONS_H
+#define ONCHIP_SUPPORT_COLLECTIONS_H
+
+#include "bridge/bridge.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define NEW(arena, Type, count) ((Type *)bridge_allocate(arena, sizeof(Type) * (count)))
+
+#define VECTOR(Type)                                                                               \
+  struct {                                                                                         \
+    __typeof__(Type) *at;                                                                          \
+    size_t count, capacity;                                                                        \
+  }
+
+typedef VECTOR(LLVMValueRef) Values;
+typedef VECTOR(LLVMBasicBlockRef) Blocks;
+
+void *grow_storage(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_bytes);
+
+// Growing leaves the old storage readable, so a pointer into it goes stale but never dangles.
+#define PUSH(arena, vector, ...)                                                                   \
+  do {                                                                                             \
+    __typeof__(*(vector)->at) pushed = __VA_ARGS__;                                                \
+    (vector)->at = (__typeof__((vector)->at))grow_storage(                                         \
+        arena, (void *)(vector)->at, (vector)->count, &(vector)->capacity, sizeof pushed);         \
+    (vector)->at[(vector)->count++] = pushed;                                                      \
+  } while (0)
+
+// `item` points at each element in turn. The loop must not push to the vector.
+#define FOR_EACH(item, vector)                                                                     \
+  for (__typeof__(&*(vector).at) item = (vector).at; item && item < (vector).at + (vector).count;  \
+       item++)
+
+// It can't be iterated, since pointer order would make the output vary between runs.
+typedef struct {
+  struct MapEntry *entries;
+  size_t count, capacity;
+} Map;
+
+// Null where the key is absent. Keys are never null.
+void *map_get(const Map *map, const void *key);
+void map_put(Arena *arena, Map *map, const void *key, void *value);
+// Uses the map as a set; true where the key is new.
+bool set_add(Arena *arena, Map *set, const void *key);
+
+const char *format_text(Arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

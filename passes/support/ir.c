@@ -1,0 +1,213 @@
+#include "support/ir.h"
+
+#include <string.h>
+
+LLVMValueRef first_instruction(LLVMValueRef function) {
+  LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
+  return entry ? LLVMGetFirstInstruction(entry) : NULL;
+}
+
+LLVMValueRef next_instruction(LLVMValueRef instruction) {
+  LLVMValueRef next = LLVMGetNextInstruction(instruction);
+  if (next)
+    return next;
+  LLVMBasicBlockRef block = LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+  return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef function_of(LLVMValueRef value) {
+  return LLVMIsAArgument(value) ? LLVMGetParamParent(value)
+                                : LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+}
+
+Blocks blocks_in_order(Pass *pass, LLVMValueRef function) {
+  Blocks blocks = {.capacity = LLVMCountBasicBlocks(function)};
+  blocks.at = NEW(pass->arena, LLVMBasicBlockRef, blocks.capacity);
+  blocks.count = bridge_reverse_post_order(function, blocks.at);
+  return blocks;
+}
+
+Values optimizable_functions(Pass *pass) {
+  Values functions = {0};
+  FOR_EACH_FUNCTION (function, pass->module)
+    if (!LLVMIsDeclaration(function) && !has_attribute(function, "optnone"))
+      PUSH(pass->arena, &functions, function);
+  return functions;
+}
+
+LLVMOpcode opcode_of(LLVMValueRef value) {
+  return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+const char *name_of(LLVMValueRef value) {
+  size_t length = 0;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+const char *describe_instruction(LLVMValueRef instruction) {
+  switch (opcode_of(instruction)) {
+  case LLVMLoad:
+    return "load";
+  case LLVMStore:
+    return "store";
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+    return "atomic";
+  case LLVMICmp:
+    return "comparison";
+  case LLVMCall:
+    if (LLVMIsAMemIntrinsic(instruction))
+      return LLVMIsAMemSetInst(instruction) ? "fill" : "copy";
+    return "call";
+  default:
+    return "use";
+  }
+}
+
+LLVMValueRef direct_callee(LLVMValueRef instruction) {
+  if (!LLVMIsACallInst(instruction))
+    return NULL;
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
+  return callee && LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(instruction) ? callee
+                                                                                            : NULL;
+}
+
+bool calls_intrinsic(LLVMValueRef instruction, const char *prefix) {
+  LLVMValueRef callee = direct_callee(instruction);
+  return callee && starts_with(name_of(callee), prefix);
+}
+
+bool is_bulk_access(LLVMValueRef instruction) {
+  return LLVMIsAMemIntrinsic(instruction) && !calls_intrinsic(instruction, "llvm.experimental.");
+}
+
+unsigned pointer_alignment(LLVMValueRef call, unsigned operand) {
+  LLVMAttributeRef alignment = find_attribute(call, operand + 1, "align");
+  return alignment ? (unsigned)MIN(LLVMGetEnumAttributeValue(alignment), 1U << 30) : 1;
+}
+
+bool is_pointer(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+unsigned space_of(LLVMValueRef pointer) {
+  return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+bool constant_integer(LLVMValueRef value, int64_t *result) {
+  if (!LLVMIsAConstantInt(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
+      LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+    return false;
+  *result = LLVMConstIntGetSExtValue(value);
+  return true;
+}
+
+unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, const char *name) {
+  unsigned kind = attribute_kind(name);
+  if (!kind)
+    return NULL;
+  return LLVMIsAFunction(function_or_call)
+             ? LLVMGetEnumAttributeAtIndex(function_or_call, index, kind)
+             : LLVMGetCallSiteEnumAttribute(function_or_call, index, kind);
+}
+
+bool has_attribute(LLVMValueRef function_or_call, const char *name) {
+  return find_attribute(function_or_call, LLVMAttributeFunctionIndex, name) != NULL;
+}
+
+void remove_attribute(LLVMValueRef function_or_call, unsigned index, const char *name) {
+  if (!find_attribute(function_or_call, index, name))
+    return;
+  if (LLVMIsAFunction(function_or_call))
+    LLVMRemoveEnumAttributeAtIndex(function_or_call, index, attribute_kind(name));
+  else
+    LLVMRemoveCallSiteEnumAttribute(function_or_call, index, attribute_kind(name));
+}
+
+static unsigned metadata_kind(Pass *pass, const char *kind) {
+  return LLVMGetMDKindIDInContext(pass->context, kind, (unsigned)strlen(kind));
+}
+
+const char *get_tag(Pass *pass, LLVMValueRef instruction, const char *kind) {
+  LLVMValueRef node = LLVMIsAInstruction(instruction)
+                          ? LLVMGetMetadata(instruction, metadata_kind(pass, kind))
+                          : NULL;
+  if (!node || LLVMGetMDNodeNumOperands(node) != 1)
+    return NULL;
+  LLVMValueRef word = NULL;
+  LLVMGetMDNodeOperands(node, &word);
+  unsigned length = 0;
+  return word ? LLVMGetMDString(word, &length) : NULL;
+}
+
+void set_tag(Pass *pass, LLVMValueRef instruction, const char *kind, const char *word) {
+  LLVMValueRef node = NULL;
+  if (word) {
+    LLVMMetadataRef text = LLVMMDStringInContext2(pass->context, word, strlen(word));
+    node = LLVMMetadataAsValue(pass->context, LLVMMDNodeInContext2(pass->context, &text, 1));
+  }
+  LLVMSetMetadata(instruction, metadata_kind(pass, kind), node);
+}
+
+LLVMTypeRef integer_type(Pass *pass, unsigned bits) {
+  return LLVMIntTypeInContext(pass->context, bits);
+}
+
+LLVMValueRef constant_of(LLVMTypeRef type, int64_t value) {
+  unsigned bits = LLVMGetIntTypeWidth(type);
+  uint64_t mask = bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+  return LLVMConstInt(type, (uint64_t)value & mask, bits >= 64);
+}
+
+LLVMValueRef constant_i32(Pass *pass, int64_t value) {
+  return constant_of(integer_type(pass, 32), value);
+}
+
+void build_before(Pass *pass, LLVMValueRef instruction) {
+  LLVMPositionBuilderBefore(pass->builder, instruction);
+  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+  LLVMMetadataRef scope = LLVMGetSubprogram(function_of(instruction));
+  if (!location && scope)
+    location = LLVMDIBuilderCreateDebugLocation(pass->context, 0, 0, scope, NULL);
+  LLVMSetCurrentDebugLocation2(pass->builder, location);
+}
+
+LLVMValueRef build_alloca(Pass *pass, LLVMValueRef function, LLVMTypeRef type, unsigned alignment,
+                          const char *name) {
+  LLVMPositionBuilderBeforeInstrAndDbgRecords(pass->builder, first_instruction(function));
+  LLVMSetCurrentDebugLocation2(pass->builder, NULL);
+  LLVMValueRef alloca = LLVMBuildAlloca(pass->builder, type, name);
+  LLVMSetAlignment(alloca, alignment);
+  return alloca;
+}
+
+LLVMValueRef build_byte_offset(Pass *pass, LLVMValueRef pointer, LLVMValueRef offset) {
+  if (LLVMIsNull(offset))
+    return pointer;
+  return LLVMBuildGEP2(pass->builder, integer_type(pass, 8), pointer, &offset, 1, "");
+}
+
+LLVMValueRef build_intrinsic(Pass *pass, const char *name, LLVMValueRef *arguments,
+                             unsigned count) {
+  LLVMValueRef callee =
+      LLVMGetIntrinsicDeclaration(pass->module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
+  return LLVMBuildCall2(pass->builder, LLVMGlobalGetValueType(callee), callee, arguments, count,
+                        "");
+}
+
+void erase_all(const Values *instructions) {
+  FOR_EACH (instruction, *instructions)
+    if (LLVMGetTypeKind(LLVMTypeOf(*instruction)) != LLVMVoidTypeKind)
+      LLVMReplaceAllUsesWith(*instruction, LLVMGetPoison(LLVMTypeOf(*instruction)));
+  FOR_EACH (instruction, *instructions)
+    LLVMInstructionEraseFromParent(*instruction);
+}

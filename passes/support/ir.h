@@ -1,0 +1,80 @@
+// Short forms for the LLVM C API calls that every pass makes.
+#ifndef ONCHIP_SUPPORT_IR_H
+#define ONCHIP_SUPPORT_IR_H
+
+#include "pass.h"
+
+enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4, SPACE_LOCAL = 5 };
+
+// None of these loops may erase the item that it stands on.
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;                             \
+       function = LLVMGetNextFunction(function))
+#define FOR_EACH_BLOCK(block, function)                                                            \
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;                          \
+       block = LLVMGetNextBasicBlock(block))
+#define FOR_EACH_IN_BLOCK(instruction, block)                                                      \
+  for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;                     \
+       instruction = LLVMGetNextInstruction(instruction))
+#define FOR_EACH_INSTRUCTION(instruction, function)                                                \
+  for (LLVMValueRef instruction = first_instruction(function); instruction;                        \
+       instruction = next_instruction(instruction))
+#define FOR_EACH_USE(use, value)                                                                   \
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+
+// Null for a declaration, and after a function's last instruction.
+LLVMValueRef first_instruction(LLVMValueRef function);
+LLVMValueRef next_instruction(LLVMValueRef instruction);
+// Of an instruction or an argument.
+LLVMValueRef function_of(LLVMValueRef value);
+// The reachable blocks, each before those that it dominates.
+Blocks blocks_in_order(Pass *pass, LLVMValueRef function);
+// The functions that have a body and are not `optnone`.
+Values optimizable_functions(Pass *pass);
+
+// Of an instruction or a constant expression; 0 for any other value.
+LLVMOpcode opcode_of(LLVMValueRef value);
+const char *name_of(LLVMValueRef value);
+bool starts_with(const char *text, const char *prefix);
+// "load", "store", "copy", "call" and so on.
+const char *describe_instruction(LLVMValueRef instruction);
+// The function that a call names, if it has that function's type; otherwise null.
+LLVMValueRef direct_callee(LLVMValueRef instruction);
+// Whether this is a call of an intrinsic whose name starts with `prefix`.
+bool calls_intrinsic(LLVMValueRef instruction, const char *prefix);
+// memcpy, memmove or memset: (destination, source or byte, length, volatile).
+bool is_bulk_access(LLVMValueRef instruction);
+// What a call promises of a pointer argument; at least 1.
+unsigned pointer_alignment(LLVMValueRef call, unsigned operand);
+bool is_pointer(LLVMValueRef value);
+unsigned space_of(LLVMValueRef pointer);
+// False for anything but an integer constant of up to 64 bits; the result is sign-extended.
+bool constant_integer(LLVMValueRef value, int64_t *result);
+
+unsigned attribute_kind(const char *name);
+// `index` is LLVMAttributeFunctionIndex, or a parameter's number plus one.
+LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
+bool has_attribute(LLVMValueRef function_or_call, const char *name);
+void remove_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
+
+// A tag is a word in metadata of our own on an instruction; it survives inlining and cloning.
+const char *get_tag(Pass *pass, LLVMValueRef instruction, const char *kind);
+// A null word removes the tag.
+void set_tag(Pass *pass, LLVMValueRef instruction, const char *kind, const char *word);
+
+LLVMTypeRef integer_type(Pass *pass, unsigned bits);
+// Truncates `value` to the type.
+LLVMValueRef constant_of(LLVMTypeRef type, int64_t value);
+LLVMValueRef constant_i32(Pass *pass, int64_t value);
+// New instructions go before this one and take its location.
+void build_before(Pass *pass, LLVMValueRef instruction);
+// In the entry block. The builder's position is lost.
+LLVMValueRef build_alloca(Pass *pass, LLVMValueRef function, LLVMTypeRef type, unsigned alignment,
+                          const char *name);
+LLVMValueRef build_byte_offset(Pass *pass, LLVMValueRef pointer, LLVMValueRef offset);
+// For an intrinsic with no overloaded types.
+LLVMValueRef build_intrinsic(Pass *pass, const char *name, LLVMValueRef *arguments, unsigned count);
+// Erases instructions that may use each other; any other use becomes poison.
+void erase_all(const Values *instructions);
+
+#endif
