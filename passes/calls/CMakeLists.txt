@@ -1,0 +1,3 @@
+target_sources(onchip_passes PRIVATE
+  obstacles.c
+)
