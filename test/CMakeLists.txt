@@ -23,3 +23,5 @@ endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(onchip-lit.in "${PROJECT_BINARY_DIR}/bin/onchip-lit" @ONLY)
+
+add_subdirectory(runner)

@@ -50,13 +50,11 @@ preload: list[object] = []
 preload_clang: list[object] = []
 if config.sanitizer_runtime:
     config.available_features.add("sanitizers")
-    # LLVM's inline allocators poison memory that its uninstrumented library later hands out.
-    asan = "allow_user_poisoning=0:detect_container_overflow=0"
-    config.environment["ASAN_OPTIONS"] = asan
+    config.environment["ASAN_OPTIONS"] = config.asan_options
     config.environment["UBSAN_OPTIONS"] = "halt_on_error=1:print_stacktrace=1"
     preload = ["env", f"LD_PRELOAD={config.sanitizer_runtime}"]
     # clang leaves its memory to the operating system on purpose.
-    preload_clang = [*preload, f"ASAN_OPTIONS={asan}:detect_leaks=0"]
+    preload_clang = [*preload, "LSAN_OPTIONS=detect_leaks=0"]
 
 clang = [*preload_clang, llvm / "clang"]
 commands: dict[str, list[object]] = {
@@ -70,6 +68,8 @@ commands: dict[str, list[object]] = {
     "%plugin": [plugin],
     "%preload": preload_clang or ["env"],
     "%onchip": [build / "bin/onchip"],
+    "%run": [build / "bin/onchip-run"],
+    "%compare": [config.python, tests / "runner/compare.py", "--scratch", "%t.versions"],
     "%ptxas": [ptxas or "ptxas"],
     "%ptxas-verify": [tests / "Inputs/ptxas-verify"],
     "%cuda-path": [toolkit],
