@@ -58,6 +58,10 @@ def step(command: list[str], inputs: list[Path], output: Path, options: str = ""
     return done.stderr
 
 
+def without_comments(ptx: str) -> list[str]:
+    return re.sub(r"//.*", "", ptx).split()
+
+
 def resources(log: str, kernel: str) -> dict[str, int]:
     """Reads ptxas's figures for one kernel and the functions that it calls."""
     entry = next(
@@ -138,7 +142,7 @@ class KernelBuilder:
         ]
         command += ["-mllvm", "-enable-memcpyopt-without-libcalls", str(bitcode)]
         step([*command, "-S"], [bitcode], replayed)
-        if replayed.read_text() == stock:
+        if without_comments(replayed.read_text()) == without_comments(stock):
             return command, [bitcode]
         print(
             f"{self.source.stem}: its bitcode gives other PTX, so onchip builds from source",
