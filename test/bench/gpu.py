@@ -43,7 +43,7 @@ class Session:
         if kernel["setup"]:
             self.start(self.modules["stock"].get_function("setup"), spec.DEFAULT_BLOCK)
 
-    def make_argument(self, argument: spec.Buffer | int | float, seed: int) -> Any:
+    def make_argument(self, argument: spec.Buffer | float, seed: int) -> Any:
         if isinstance(argument, int):
             return np.int32(argument)
         if isinstance(argument, float):

@@ -37,7 +37,7 @@ def work(pipe: Connection, kernels: list[Kernel], args: argparse.Namespace) -> N
                 lambda variant: pipe.send(("variant", variant)),
             )
             pipe.send(("measured", measured))
-    except Exception as error:  # The parent reports it, whatever it is.
+    except Exception as error:  # noqa: BLE001 - the parent reports it.
         pipe.send(("error", f"{type(error).__name__}: {error}"))
 
 
