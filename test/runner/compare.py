@@ -44,7 +44,8 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--kernels", default="", help="run only the kernels that this matches")
     parser.epilog = "Other arguments go to clang."
-    arguments, arguments.clang = parser.parse_known_args()
+    arguments, others = parser.parse_known_args()
+    arguments.clang = others
     return arguments
 
 

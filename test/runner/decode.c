@@ -156,7 +156,7 @@ static void take_edge_if(Decoder *d, Ref condition, LLVMValueRef terminator, uns
 
 // LLVM 22 moved the cases' values out of the operands, and added this to read them.
 #pragma weak LLVMGetSwitchCaseValue
-LLVMValueRef LLVMGetSwitchCaseValue(LLVMValueRef Switch, unsigned i); // NOLINT(readability-*)
+LLVMValueRef LLVMGetSwitchCaseValue(LLVMValueRef Switch, unsigned i);
 
 static void decode_switch(Decoder *d, LLVMValueRef terminator) {
   for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++) {
@@ -259,7 +259,7 @@ static void decode_function(Decoder *d, LLVMValueRef function) {
   }
   for (size_t i = 0; i < d->function.op_count; i++) {
     Op *op = &d->function.ops[i];
-    if (op->code == OP_JUMP) // NOLINTNEXTLINE(performance-no-int-to-ptr): see take_edge
+    if (op->code == OP_JUMP)
       op->imm = (int64_t)*map_at(&starts, (const void *)(intptr_t)op->imm);
   }
 }

@@ -83,7 +83,10 @@ class Toolchain:
         command += ["-include", inputs / "device.h", "-I", TESTS.parent / "include"]
         command += [f"-fplugin={self.plugin}", "-O3", "-fno-discard-value-names"]
         command += ["-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c"]
-        call([*command, *flags, source, "-o", output], self.preload | {"LSAN_OPTIONS": "detect_leaks=0"})
+        call(
+            [*command, *flags, source, "-o", output],
+            self.preload | {"LSAN_OPTIONS": "detect_leaks=0"},
+        )
 
     def stock(self, module: Path, output: Path, passes: str = "default<O3>") -> None:
         call([self.llvm / "opt", "-mcpu=sm_90", f"-passes={passes}", module, "-o", output])

@@ -30,7 +30,7 @@ const Shape *shape_of(Decoder *d, LLVMTypeRef type) {
     flatten(d->program->layout, type, 0, shape);
     *known = (size_t)shape;
   }
-  return (const Shape *)*known; // NOLINT(performance-no-int-to-ptr): the map holds integers
+  return (const Shape *)*known;
 }
 
 size_t lane_count(Decoder *d, LLVMValueRef value) {

@@ -1,0 +1,245 @@
+"""Statements on per-thread objects. Each maker returns None where its array doesn't suit it."""
+
+from collections.abc import Callable
+
+from model import Array, Scope
+
+Maker = Callable[[Scope, Array], str | None]
+
+
+def alike(s: Scope, a: Array) -> Array:
+    return s.pick(*(b for b in s.arrays if b.element == a.element and not b.volatile))
+
+
+def read(s: Scope, a: Array) -> str:
+    if a.row:
+        return a.mix(f"{a.name}[{s.index(a.length // a.row)}][{s.index(a.row)}]")
+    return a.mix(a.at(s.index(a.length)))
+
+
+def write(s: Scope, a: Array) -> str | None:
+    place = a.at(s.index(a.length))
+    return s.pick(a.assign(place), a.update(place)) + " MIX(1);" if a.writable else None
+
+
+def self_indexed(s: Scope, a: Array) -> str:
+    inner = a.element.digest.format(a.at(s.index(a.length)))
+    return a.touch(a.at(f"(u32)({inner}) % {a.length}"))
+
+
+def swap(s: Scope, a: Array) -> str | None:
+    indices = f"u32 x = {s.index(a.length)}, y = {s.index(a.length)};"
+    x, y = a.at("x"), a.at("y")
+    return f"{{ {indices} auto e = {x}; {x} = {y}; {y} = e; }}" if a.writable else None
+
+
+def guarded(s: Scope, a: Array) -> str:
+    """The address is out of range whenever it is not used."""
+    index = f"i32 x = (i32)({s.bits()} % {3 * a.length}) - {a.length};"
+    return (
+        f"{{ {index} auto *q = {a.first} + x; if ((u32)x < {a.length}) {{ {a.touch('(*q)')} }} }}"
+    )
+
+
+def from_the_middle(s: Scope, a: Array) -> str:
+    """Negative offsets, which cross rows."""
+    middle = s.between(0, a.length)
+    offset = f"({s.pick('i8', 'i32', 'i64')})((i32){s.index(a.length)} - {middle})"
+    return a.touch(f"({a.first} + {middle})[{offset}]")
+
+
+def hint(s: Scope) -> str:
+    return s.pick(*[""] * 8, "#pragma nounroll\n", "#pragma unroll 2\n")
+
+
+def heavy(s: Scope) -> str:
+    """Work that makes a loop too large for LLVM to unroll by itself."""
+    return " ".join(f"MIX(h >> {s.between(1, 20)});" for _ in range(s.pick(0, 0, 3, 10)))
+
+
+def counted(s: Scope, a: Array) -> str:
+    n = a.length
+    header = s.pick(
+        f"int j = 0; j < {n}; j++",
+        f"int j = {n - 1}; j >= 0; j--",
+        f"u64 j = {s.between(0, n - 1)}; j < {n}; j += {s.between(1, 3)}",
+        f"u32 j = 1; j < {n}; j *= 2",
+        f"u8 j = 0; j != {n}; j++",
+    )
+    leave = s.pick("", "", "if (h % 7 == 0) break;", "if (h & 4) continue;")
+    wait = s.pick("", "__syncthreads();", "MIX(__shfl_sync(warp_mask(), h, 0));")
+    extra = wait if s.may_wait and not leave else leave
+    return f"{hint(s)}for ({header}) {{ {extra} {a.touch(a.at('j'))} {heavy(s)} }}"
+
+
+def bounded(s: Scope, a: Array) -> str:
+    """A run-time trip count, which the array's size may or may not bound."""
+    n = a.length
+    body = a.touch(a.at("j"))
+    header, body = s.pick(
+        (f"int j = 0, m = {s.index(n + 1)}; j < m; j++", body),
+        (f"int j = 0, m = min(n, {n}); j < m; j++", body),
+        # Only the array's size says how large these counts can be.
+        (f"int j = 0, m = {s.bits()} % {n + 1} * (n - 4); j < m; j++", body),
+        (f"int j = {s.index(n)} * (n - 4); j >= 0; j--", body),
+        # These run for longer than the array is long.
+        (f"int j = 0, m = n + {s.index(n + 2)}; j < m; j++", f"if (j < n - 5 + {n}) {{ {body} }}"),
+        ("int j = 0;; j++", f"MIX(j); if (j == n - 5 + {n}) break; {body}"),
+        (f"int j = 0; j < n + {n}; j++", f"if (in[j] % 4 && j < {n}) {{ {body} }} MIX(j);"),
+    )
+    return f"{hint(s)}for ({header}) {{ {body} {heavy(s)} }}"
+
+
+def insertion_sort(s: Scope, a: Array) -> str | None:
+    if not (a.writable and a.element.integer and a.length <= 9):
+        return None
+    here, before = a.at("j"), a.at("j - 1")
+    inner = s.pick(
+        f"for (; j > 0 && {before} > e; j--) {here} = {before}; {here} = e;",
+        f"for (; j > 0; j--) if ({before} > {here})"
+        f" {{ e = {here}; {here} = {before}; {before} = e; }}",
+    )
+    return f"for (int i = 1; i < {a.length}; i++) {{ int j = i; auto e = {here}; {inner} }}"
+
+
+def triangle(s: Scope, a: Array) -> str | None:
+    inner = s.pick("int j = 0; j <= i; j++", f"int j = i; j < {a.length}; j++")
+    other = a.mix(a.at(s.pick("i", f"{a.length - 1} - j", f"(i + j) % {a.length}")))
+    loops = f"for (int i = 0; i < {a.length}; i++) for ({inner})"
+    return f"{loops} {{ {other} {a.touch(a.at('j'))} }}" if a.length <= 7 else None
+
+
+def ragged_shuffle(s: Scope, a: Array) -> str | None:
+    """Lanes leave the loop after different trip counts."""
+    header = f"u32 j = 0, m = {s.index(a.length)} + 1, mask = warp_mask(); j < m; j++"
+    share = "MIX(__shfl_sync(mask, h, __ffs(mask) - 1)); mask = __ballot_sync(mask, j + 1 < m);"
+    loop = f"for ({header}) {{ {a.touch(a.at('j'))} {share} }}\n__syncwarp(warp_mask());"
+    return loop if s.may_wait else None
+
+
+def walk(s: Scope, a: Array) -> str:
+    start = f"auto *b = {a.first}, *e = b + {a.length}, *q = b + {s.index(a.length + 1)};"
+    loop = s.pick(
+        f"for (; q != e && h % 5; q++) {{ {a.touch('(*q)')} }}",
+        f"while (q > b && h % 5) {{ q--; {a.touch('(*q)')} }}",
+        f"for (auto *r = b; r < q; r++) {{ {a.touch('(*r)')} }}",
+    )
+    return f"{{ {start} {loop} {s.pick('', 'MIX(q - b);', 'MIX(q == e);')} }}"
+
+
+def either(s: Scope, a: Array) -> str:
+    """A select or phi of pointers into two objects."""
+    b = alike(s, a)
+    length, use = min(a.length, b.length), a if not a.writable else b
+    if a.element.name == "u32" and s.chance(0.4):
+        pointer = f"const u32 *q = {s.condition()} ? {a.first} : {s.pick('in + t', 'nullptr')};"
+        return f"{{ {pointer} if (q) MIX(q[{s.index(a.length)}]); }}"
+    start = f"auto *x = {a.first}, *y = {b.first};"
+    if s.chance(0.5):
+        return f"{{ {start} {use.touch(f'({s.condition()} ? x : y)[{s.index(length)}]')} }}"
+    step = f"{use.mix(f'x[{s.index(length)}]')} {use.touch(f'y[{s.index(length)}]')}"
+    return f"{{ {start} for (int j = 0; j < n; j++) {{ {step} auto *z = x; x = y; y = z; }} }}"
+
+
+def copy_element(s: Scope, a: Array) -> str | None:
+    b, place = alike(s, a), a.at(s.index(a.length))
+    if not a.writable:
+        return None
+    if a.element.any_bits and s.chance(0.5):
+        kind = a.element.name
+        outside = f"((const {kind} *)in)[t]"
+        pad = a.assign(f"{kind} pad")
+        return f"{{ {pad} {place} = {s.condition()} ? {outside} : pad; }}"
+    return f"{place} = {b.at(s.index(b.length))};"
+
+
+def transfer(s: Scope, a: Array) -> str | None:
+    """Partial, overlapping and run-time-length copies and fills."""
+    if not (a.writable and a.element.any_bits):
+        return None
+    b = s.pick(*(b for b in s.arrays if b.element.any_bits and not b.volatile))
+    unit = s.pick(1, a.element.size) if b.element == a.element else 1
+    most = s.between(1, min(a.size, b.size) // unit)
+
+    def start(array: Array) -> str:
+        room = array.size // unit - most
+        return f"(u8 *){array.name} + {s.pick(s.between(0, room), s.index(room + 1))} * {unit}"
+
+    length = f"{s.pick(most, most, s.index(most + 1))} * {unit}"
+    return s.pick(
+        f"__builtin_memmove({start(a)}, {start(b)}, {length});",
+        f"__builtin_memmove({start(a)}, {start(a)}, {length});",
+        f"memcpy({start(a)}, in + h % 99, {length});",
+        f"memset({start(a)}, {s.pick('h', '0', '0xa5')}, {length});",
+    )
+
+
+def pun(s: Scope, a: Array) -> str | None:
+    size = s.pick(1, 2, 4, 8)
+    if not a.element.any_bits or size > a.size:
+        return None
+    writes = a.writable and s.chance(0.5)
+    if size <= a.alignment and s.chance(0.7):
+        view = f"((any{8 * size} *){a.name})[{s.index(a.size // size)}]"
+        return f"{view} ^= h;" if writes else f"MIX(halves({view}));"
+    at = f"(u8 *){a.name} + {s.index(a.size - size + 1)}"
+    if writes:
+        return f"{{ u64 v = h * 0x10001ull; memcpy({at}, &v, {size}); }}"
+    return f"{{ u64 v = 0; memcpy(&v, {at}, {size}); MIX(halves(v)); }}"
+
+
+def predicated_ptx(s: Scope, a: Array) -> str | None:
+    if not (a.writable and a.element.name == "u32"):
+        return None
+    text = "{ .reg .pred go; setp.ne.u32 go, %2, 0; @go ld.global.u32 %0, [%1]; }"
+    place = a.at(s.index(a.length))
+    return f'asm volatile("{text}" : "+r"({place}) : "l"(in + t), "r"(h & 8));'
+
+
+def observe(s: Scope, a: Array) -> str | None:
+    """The address itself matters."""
+    pointer = f"({a.first} + {s.index(a.length)})"
+    # LLVM itself may read a table or a parameter in its original place.
+    has_one_place = not a.name.startswith(("table", "copy", "p."))
+    return s.pick(
+        f"MIX(__isLocal({pointer}) + 2 * __isShared({pointer}));" if has_one_place else None,
+        f"MIX((u64){pointer} - (u64){a.name});",
+        f"MIX({pointer} == {a.first} + {s.index(a.length + 1)});",
+        f"{{ auto *volatile q = {pointer}; {a.touch('(*q)')} }}",
+        f"{{ auto *q = {pointer}; u8 raw[8]; memcpy(raw, &q, 8); memcpy(&q, raw, 8);"
+        f" {a.touch('(*q)')} }}",
+    )
+
+
+def stack(s: Scope, _: Array) -> str:
+    """An array that is read only where it has been written, and may hold poison elsewhere."""
+    kind, length = s.pick("u8", "u16", "u32", "u64"), s.pick(3, 4, 8, 12)
+    if s.chance(0.4):
+        # A shift by 32 or more is poison in IR, and harmless while nothing reads it.
+        return (
+            f"{{ {kind} v[{length}]; u32 x = {s.index(length)}; v[x] = h;\n"
+            f"  for (int j = 0; j < n; j++) {{ v[(x + 1 + h % {length - 1}) % {length}] ="
+            " h << (h >> 26); MIX(v[x]); v[x] += h; } }"
+        )
+    return (
+        f"{{ {kind} v[{length}]; int top = 0;\n  for (int j = 0; j < 2 * n; j++) {{ MIX(j);"
+        f" if (top < {length} && h % 3) v[top++] = h; else if (top) MIX(v[--top]); }} }}"
+    )
+
+
+def vector_lane(s: Scope, _: Array) -> str:
+    kind, length = s.pick("u8", "u16", "u32", "u64"), s.pick(2, 3, 4, 8)
+    return (
+        f"{{ {kind} __attribute__((ext_vector_type({length}))) v = ({kind})h;\n"
+        f"  for (int j = 0; j < n; j++) {{ v[{s.index(length)}] = h;"
+        f" MIX(v[{s.index(length)}]); }} }}"
+    )
+
+
+SIMPLE: tuple[Maker, ...] = (read, read, write, write)
+MAKERS: tuple[Maker, ...] = (
+    *SIMPLE * 3, self_indexed, swap, guarded, from_the_middle, ragged_shuffle, walk, either, either,
+    copy_element, transfer, transfer, pun, pun, predicated_ptx, observe, stack, vector_lane,
+)  # fmt: skip
+# With these alone, unrolling makes every index constant.
+LOOPS: tuple[Maker, ...] = (counted, counted, bounded, bounded, bounded, insertion_sort, triangle)
