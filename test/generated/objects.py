@@ -100,7 +100,7 @@ def struct(s: Scope) -> Declared:
 
 
 def union(s: Scope) -> Declared:
-    name, size = s.case.name("u"), s.pick(8, 8, 16, 32)
+    name, size = s.case.name("views"), s.pick(8, 8, 16, 32)
     kinds = s.case.random.sample((U8, U16, U32, U64), 2)
     # Pointers to two members may not be mixed, so each is declared as a view of anything.
     views = [replace(kind, name=f"any{8 * kind.size}") for kind in kinds]
