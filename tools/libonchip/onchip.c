@@ -1,0 +1,230 @@
+// The C API. It links no LLVM: each compile is one run of the worker that lies beside the library.
+#include "onchip/onchip.h"
+
+#include "process.h"
+#include "protocol.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Only onchip_compile_module calls these, and it calls the host's.
+#pragma weak LLVMWriteBitcodeToMemoryBuffer
+#pragma weak LLVMGetBufferStart
+#pragma weak LLVMGetBufferSize
+#pragma weak LLVMDisposeMemoryBuffer
+
+struct onchip_compiler {
+  char *settings[SETTING_COUNT];
+  onchip_remark_handler handler;
+  void *user;
+  Finished worker;
+  const char *output; // Within the worker's records.
+  size_t output_size;
+  char error[PATH_MAX + 1024];
+};
+
+static char worker_path[PATH_MAX];
+
+// The library's own path may be relative, so resolve it before the host can change directory.
+__attribute__((constructor)) static void find_worker(void) {
+  Dl_info library;
+  char *path = dladdr(worker_path, &library) ? realpath(library.dli_fname, NULL) : NULL;
+  if (!path)
+    return;
+  int folder = (int)(strrchr(path, '/') - path);
+  snprintf(worker_path, sizeof worker_path, "%.*s/%s", folder, path, ONCHIP_WORKER);
+  free(path);
+}
+
+__attribute__((format(printf, 3, 4))) static onchip_status
+fail(onchip_compiler *compiler, onchip_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(compiler->error, sizeof compiler->error, format, arguments);
+  va_end(arguments);
+  compiler->error[strcspn(compiler->error, "\r\n")] = '\0';
+  return status;
+}
+
+typedef struct {
+  const char *at, *end;
+  bool truncated;
+} Reader;
+
+static const char *read_field(Reader *reader) {
+  const char *field = reader->at;
+  const char *nul = memchr(field, '\0', (size_t)(reader->end - field));
+  if (!nul) {
+    reader->truncated = true;
+    return "";
+  }
+  reader->at = nul + 1;
+  return field;
+}
+
+static size_t read_number(Reader *reader) {
+  return strtoull(read_field(reader), NULL, 10);
+}
+
+static onchip_location read_location(Reader *reader) {
+  onchip_location location = {.file = read_field(reader)};
+  location.line = (unsigned)read_number(reader);
+  location.column = (unsigned)read_number(reader);
+  return location;
+}
+
+// Returns false when memory runs out.
+static bool deliver_remark(const onchip_compiler *compiler, Reader *reader) {
+  onchip_remark remark = {.kind = (onchip_remark_kind)read_number(reader)};
+  remark.name = read_field(reader);
+  remark.message = read_field(reader);
+  remark.function = read_field(reader);
+  remark.location = read_location(reader);
+  remark.argument_count = read_number(reader);
+  onchip_argument *arguments = calloc(remark.argument_count + 1, sizeof *arguments);
+  if (!arguments)
+    return false;
+  for (size_t i = 0; i < remark.argument_count; i++) {
+    arguments[i].key = read_field(reader);
+    arguments[i].value = read_field(reader);
+    arguments[i].location = read_location(reader);
+  }
+  remark.arguments = arguments;
+  if (compiler->handler && !reader->truncated)
+    compiler->handler(&remark, compiler->user);
+  free(arguments);
+  return true;
+}
+
+// What LLVM printed by itself, as it does under some of its flags.
+static void deliver_stray_text(const onchip_compiler *compiler) {
+  if (!compiler->handler || !compiler->worker.err.size)
+    return;
+  onchip_remark remark = {.kind = ONCHIP_REMARK_WARNING,
+                          .name = "Output",
+                          .message = compiler->worker.err.data,
+                          .function = "",
+                          .location = {.file = ""}};
+  compiler->handler(&remark, compiler->user);
+}
+
+static onchip_status read_records(onchip_compiler *compiler, const char *name) {
+  const Finished *worker = &compiler->worker;
+  Reader reader = {worker->out.data, worker->out.data + worker->out.size, false};
+  const char *record = read_field(&reader);
+  for (; !strcmp(record, RECORD_REMARK); record = read_field(&reader))
+    if (!deliver_remark(compiler, &reader))
+      return fail(compiler, ONCHIP_SYSTEM_ERROR, "out of memory");
+
+  size_t number = read_number(&reader);
+  if (!strcmp(record, RECORD_ERROR) && !reader.truncated)
+    return fail(compiler, (onchip_status)number, "%s", read_field(&reader));
+  if (!strcmp(record, RECORD_OUTPUT) && !reader.truncated &&
+      number == (size_t)(reader.end - reader.at)) {
+    deliver_stray_text(compiler);
+    compiler->output = reader.at;
+    compiler->output_size = number;
+    return ONCHIP_OK;
+  }
+  return fail(compiler, ONCHIP_COMPILE_FAILED, "%s: the compiler %s%s%s%s", name,
+              worker->signal ? "crashed: " : "stopped early",
+              worker->signal ? strsignal(worker->signal) : "", worker->err.size ? ": " : "",
+              worker->err.data);
+}
+
+static void forget_result(onchip_compiler *compiler) {
+  finished_release(&compiler->worker);
+  compiler->output = NULL;
+  compiler->output_size = 0;
+  compiler->error[0] = '\0';
+}
+
+const char *onchip_version(void) {
+  return ONCHIP_VERSION;
+}
+
+const char *onchip_llvm_version(void) {
+  return ONCHIP_LLVM_VERSION;
+}
+
+onchip_compiler *onchip_create(void) {
+  return calloc(1, sizeof(onchip_compiler));
+}
+
+void onchip_destroy(onchip_compiler *compiler) {
+  if (!compiler)
+    return;
+  forget_result(compiler);
+  for (int i = 0; i < SETTING_COUNT; i++)
+    free(compiler->settings[i]);
+  free(compiler);
+}
+
+onchip_status onchip_set(onchip_compiler *compiler, const char *key, const char *value) {
+  compiler->error[0] = '\0';
+  for (int i = 0; key && i < SETTING_COUNT; i++) {
+    if (strcmp(key, setting_key(i)) != 0)
+      continue;
+    char *copy = value ? strdup(value) : NULL;
+    if (value && !copy)
+      return fail(compiler, ONCHIP_SYSTEM_ERROR, "out of memory");
+    free(compiler->settings[i]);
+    compiler->settings[i] = copy;
+    return ONCHIP_OK;
+  }
+  return fail(compiler, ONCHIP_BAD_SETTING, "unknown setting '%s'", key ? key : "");
+}
+
+void onchip_set_remark_handler(onchip_compiler *compiler, onchip_remark_handler handler,
+                               void *user) {
+  compiler->handler = handler;
+  compiler->user = user;
+}
+
+onchip_status onchip_compile(onchip_compiler *compiler, const char *name, const void *input,
+                             size_t size) {
+  if (!name)
+    name = "<input>";
+  char *argv[FIRST_SETTING_ARGUMENT + SETTING_COUNT + 1] = {worker_path, (char *)name};
+  for (int i = 0; i < SETTING_COUNT; i++)
+    argv[FIRST_SETTING_ARGUMENT + i] = compiler->settings[i] ? compiler->settings[i] : "";
+
+  // The input may be the last output, so that is kept until the worker has read it.
+  Finished worker;
+  int error = process_run(argv, NULL, input, input ? size : 0, &worker);
+  forget_result(compiler);
+  compiler->worker = worker;
+  if (error)
+    return fail(compiler, ONCHIP_SYSTEM_ERROR, "cannot run %s: %s", worker_path, strerror(error));
+  return read_records(compiler, name);
+}
+
+onchip_status onchip_compile_module(onchip_compiler *compiler, LLVMModuleRef module) {
+  forget_result(compiler);
+  if (!LLVMWriteBitcodeToMemoryBuffer)
+    return fail(compiler, ONCHIP_BAD_INPUT,
+                "this host is not linked to libLLVM: pass bitcode to onchip_compile");
+  if (!module)
+    return fail(compiler, ONCHIP_BAD_INPUT, "the module is NULL");
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
+  onchip_status status =
+      onchip_compile(compiler, "<module>", LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+  LLVMDisposeMemoryBuffer(bitcode);
+  return status;
+}
+
+const char *onchip_output(const onchip_compiler *compiler, size_t *size) {
+  if (size)
+    *size = compiler->output_size;
+  return compiler->output;
+}
+
+const char *onchip_error(const onchip_compiler *compiler) {
+  return compiler->error;
+}
