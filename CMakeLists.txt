@@ -1,17 +1,19 @@
-cmake_minimum_required(VERSION 3.20)
-project(OnChip VERSION 0.1.0 LANGUAGES C CXX)
+cmake_minimum_required(VERSION 3.21)
+project(OnChip VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Keeps a GPU kernel's data on the chip")
 
+option(ONCHIP_BUILD_TOOLS "Build the onchip command and libonchip" ${PROJECT_IS_TOP_LEVEL})
+option(ONCHIP_BUILD_TESTS "Configure the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ONCHIP_WERROR "Treat compiler warnings as errors" OFF)
 option(ONCHIP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2) # The plugin is part of the parent project's compiler.
 endif()
 
-foreach(major 22 21 20 19)
-  list(APPEND llvm_prefixes /usr/lib/llvm-${major})
-endforeach()
-find_package(LLVM REQUIRED CONFIG HINTS ${llvm_prefixes})
+include(tools/cmake/ChooseLLVM.cmake)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
@@ -30,8 +32,10 @@ if(ONCHIP_SANITIZE)
 endif()
 
 add_subdirectory(passes)
-foreach(folder tools test)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+include(tools/cmake/Package.cmake)
+if(ONCHIP_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(ONCHIP_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,93 @@
+# libonchip, the worker process in which it runs LLVM, and the onchip command.
+find_package(Threads REQUIRED)
+find_path(JANSSON_INCLUDE_DIR jansson.h)
+find_library(JANSSON_LIBRARY jansson)
+if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
+  message(FATAL_ERROR "The onchip command needs Jansson: install libjansson-dev (jansson-devel on "
+    "Fedora), or build the plugin alone with -DONCHIP_BUILD_TOOLS=OFF.")
+endif()
+
+set(passes ${PROJECT_SOURCE_DIR}/passes)
+set(worker_folder onchip)
+include_directories(. ${PROJECT_SOURCE_DIR}/include)
+add_compile_definitions(_GNU_SOURCE
+  ONCHIP_DEFAULT_ARCH="sm_75"
+  ONCHIP_LLVM_MAJOR=${LLVM_VERSION_MAJOR}
+  ONCHIP_LLVM_PREFIX="${LLVM_INSTALL_PREFIX}"
+  ONCHIP_LLVM_VERSION="${LLVM_PACKAGE_VERSION}"
+  ONCHIP_PLUGIN="lib/OnChip-${LLVM_VERSION_MAJOR}.so"
+  ONCHIP_VERSION="${PROJECT_VERSION}"
+  ONCHIP_WORKER="${worker_folder}/onchip-worker")
+
+add_library(onchip_process OBJECT libonchip/process.c)
+
+add_executable(onchip_worker worker/load.c worker/main.c worker/reply.c ${passes}/bridge/embed.cpp)
+target_link_libraries(onchip_worker PRIVATE onchip_passes onchip_process)
+if(LLVM_LINK_LLVM_DYLIB OR TARGET LLVM)
+  target_link_libraries(onchip_worker PRIVATE LLVM)
+else()
+  llvm_map_components_to_libnames(llvm_libraries bitwriter irreader linker passes NVPTX)
+  target_link_libraries(onchip_worker PRIVATE ${llvm_libraries})
+endif()
+set_target_properties(onchip_worker PROPERTIES
+  OUTPUT_NAME onchip-worker
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${worker_folder}
+  INSTALL_RPATH_USE_LINK_PATH ON)
+
+add_library(libonchip SHARED libonchip/onchip.c $<TARGET_OBJECTS:onchip_process>)
+add_library(OnChip::libonchip ALIAS libonchip)
+add_dependencies(libonchip onchip_worker)
+target_include_directories(libonchip SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_include_directories(libonchip INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(libonchip PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(libonchip PROPERTIES
+  OUTPUT_NAME onchip VERSION ${PROJECT_VERSION} SOVERSION 0 C_VISIBILITY_PRESET default)
+target_link_options(libonchip PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libonchip/exports.map)
+
+add_executable(onchip
+  onchip/arguments.c
+  onchip/check.c
+  onchip/compile.c
+  onchip/database.c
+  onchip/main.c
+  onchip/measure.c
+  onchip/model.c
+  onchip/pipeline.c
+  onchip/ptx.c
+  onchip/ptxas.c
+  onchip/remarks.c
+  onchip/render_html.c
+  onchip/render_text.c
+  onchip/report.c
+  onchip/survey.c
+  onchip/toolchain.c
+  onchip/unit.c
+  onchip/util.c
+  onchip/words.c
+  ${passes}/options.c)
+add_executable(OnChip::onchip ALIAS onchip)
+add_dependencies(onchip onchip_plugin)
+target_include_directories(onchip PRIVATE ${passes})
+target_include_directories(onchip SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+target_link_libraries(onchip PRIVATE libonchip onchip_process ${JANSSON_LIBRARY} Threads::Threads)
+set_target_properties(onchip PROPERTIES INSTALL_RPATH $ORIGIN/../lib INSTALL_RPATH_USE_LINK_PATH ON)
+
+# The build tree has an installation's layout, so the command runs from either.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+endif()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/onchip)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/minimal-cuda
+  ${PROJECT_BINARY_DIR}/share/onchip/minimal-cuda SYMBOLIC)
+
+if(PROJECT_IS_TOP_LEVEL)
+  configure_file(cmake/onchip.pc.in onchip.pc @ONLY)
+  install(TARGETS onchip libonchip EXPORT OnChipTools RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+  install(TARGETS onchip_worker RUNTIME DESTINATION lib/${worker_folder})
+  install(EXPORT OnChipTools NAMESPACE OnChip:: DESTINATION lib/cmake/OnChip)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/onchip.pc DESTINATION lib/pkgconfig)
+  install(DIRECTORY minimal-cuda DESTINATION share/onchip)
+  install(FILES onchip.1 DESTINATION share/man/man1)
+endif()

@@ -1,0 +1,142 @@
+#include "measure.h"
+
+#include "model.h"
+#include "options.h"
+#include "pipeline.h"
+#include "ptx.h"
+#include "ptxas.h"
+#include "remarks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ASSUMED_BLOCK_SIZE = 256 };
+
+// One build of a file.
+typedef struct {
+  Bytes ptx;
+  json_t *kernels; // From ptx_kernels.
+  json_t *log;     // From ptxas_read_log.
+} Built;
+
+// `twin` is a finished build whose log serves if the PTX is the same, or NULL.
+static char *build_one(const Unit *unit, const Toolchain *toolchain, const Build *build,
+                       const Bytes *ir, const Built *twin, Built *built) {
+  char *error = pipeline_build(unit, toolchain, build, ir, &built->ptx);
+  if (error)
+    return error;
+  if (twin && equal(twin->ptx.data, built->ptx.data)) {
+    built->log = json_incref(twin->log);
+  } else if (toolchain->ptxas) {
+    Bytes cubin;
+    char *log = NULL;
+    error = ptxas_assemble(toolchain->ptxas, unit, &built->ptx, &cubin, &log);
+    built->log = error ? NULL : ptxas_read_log(log);
+    free(cubin.data);
+    free(log);
+  }
+  built->kernels = error ? NULL : ptx_kernels(built->ptx.data);
+  return error;
+}
+
+static void built_release(Built *built) {
+  free(built->ptx.data);
+  json_decref(built->kernels);
+  json_decref(built->log);
+}
+
+static void set_occupancy(json_t *measured, const char *arch, json_int_t block_size) {
+  (void)measured, (void)arch, (void)block_size; // OCCUPANCY
+}
+
+static json_t *figures_of(const Built *built, const json_t *kernel, const char *arch) {
+  const json_t *in_ptx = json_object_get(built->kernels, text_at(kernel, "symbol"));
+  if (!in_ptx)
+    return json_null();
+  json_t *measured = json_object();
+  for (const Figure *figure = figures; figure->key; figure++)
+    json_object_set_new(measured, figure->key, json_null());
+  json_object_set_new(measured, "occupancy_limit", json_null());
+  set_number(measured, "depot_bytes", number_at(in_ptx, "depot"));
+  set_number(measured, "generic_accesses", number_at(in_ptx, "generic"));
+  ptxas_figures(built->log, json_object_get(in_ptx, "reaches"), measured);
+  if (has(measured, "registers"))
+    set_occupancy(measured, arch, number_at(kernel, "block_size"));
+  return measured;
+}
+
+static unsigned block_size_option(const Unit *unit) {
+  Options options = default_options();
+  char unused[1]; // The build has already accepted both.
+  parse_options(&options, getenv("ONCHIP_OPTIONS"), unused, sizeof unused);
+  parse_options(&options, unit->options, unused, sizeof unused);
+  return options.block_size;
+}
+
+static void set_block_size(json_t *kernel, const Unit *unit, json_int_t bound) {
+  json_int_t option = block_size_option(unit);
+  set_number(kernel, "block_size", bound ? bound : option ? option : ASSUMED_BLOCK_SIZE);
+  set_text(kernel, "block_size_from", bound ? "kernel" : option ? "option" : "assumed");
+}
+
+static bool has_fallback_body(const json_t *remarks) {
+  FOR_EACH_ITEM (change, json_object_get(remarks, "changes"))
+    if (equal(text_at(change, "how"), "fallback-body"))
+      return true;
+  return false;
+}
+
+static void add_kernels(json_t *file, const Unit *unit, const Built *stock, const Built *onchip,
+                        json_t *collected) {
+  const char *symbol = NULL;
+  json_t *in_ptx = NULL;
+  json_object_foreach (onchip->kernels, symbol, in_ptx) {
+    json_t *remarks = remarks_take(collected, symbol);
+    json_t *kernel = json_pack("{ss ss sn sb}", "name", symbol, "symbol", symbol, "location",
+                               "fallback_body", has_fallback_body(remarks));
+    // The passes may state the option's bound on a kernel, so ask stock whose it is.
+    const json_t *in_stock = json_object_get(stock->kernels, symbol);
+    set_block_size(kernel, unit, number_at(in_stock ? in_stock : in_ptx, "bound"));
+    json_object_set_new(kernel, "stock", figures_of(stock, kernel, text_at(file, "arch")));
+    json_object_set_new(kernel, "onchip", figures_of(onchip, kernel, text_at(file, "arch")));
+    json_object_update(kernel, remarks);
+    json_decref(remarks);
+    json_array_append_new(json_object_get(file, "kernels"), kernel);
+  }
+}
+
+json_t *measure_file(Unit *unit, const Toolchain *toolchain, bool with_stock) {
+  json_t *file = json_pack("{sn sn sn sb sn sn s[]}", "path", "arch", "options", "ptxas",
+                           toolchain->ptxas != NULL, "error", "stock_error", "kernels");
+  char *path = display_path(unit_name(unit));
+  set_text(file, "path", path);
+  set_text(file, "options", unit->options);
+  free(path);
+
+  Bytes ir;
+  Built stock = {0};
+  Built onchip = {0};
+  json_t *collected = json_object();
+  char *error = pipeline_read(unit, toolchain, false, NULL, &ir);
+  if (!error)
+    error = build_one(unit, toolchain, &(Build){.handler = remarks_collect, .user = collected}, &ir,
+                      NULL, &onchip);
+  set_text(file, "error", error);
+  if (!error) {
+    char *arch = ptx_target(onchip.ptx.data);
+    set_text(file, "arch", arch);
+    free(arch);
+    if (with_stock)
+      error = build_one(unit, toolchain, &(Build){.stock = true}, &ir, &onchip, &stock);
+    set_text(file, "stock_error", error);
+    add_kernels(file, unit, &stock, &onchip, collected);
+  }
+  json_object_set_new(file, "outside_kernels", remarks_take(collected, ""));
+
+  json_decref(collected);
+  built_release(&stock);
+  built_release(&onchip);
+  free(ir.data);
+  free(error);
+  return file;
+}

@@ -1,0 +1,167 @@
+#include "ptx.h"
+
+#include "model.h"
+#include "util.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_THREADS = 1024 };
+
+typedef struct {
+  const char *at;
+  char *token; // A name, number, directive or opcode, or one other character; "" at the end.
+} Lexer;
+
+static bool is_word_character(char c) {
+  return isalnum((unsigned char)c) || (c && strchr("_$%.:", c));
+}
+
+static const char *skip_past(const char *at, const char *end) {
+  const char *found = strstr(at, end);
+  return found ? found + strlen(end) : at + strlen(at);
+}
+
+static const char *next(Lexer *lexer) {
+  const char *at = lexer->at;
+  for (;;) {
+    if (isspace((unsigned char)*at))
+      at++;
+    else if (after(at, "//"))
+      at = skip_past(at, "\n");
+    else if (after(at, "/*"))
+      at = skip_past(at + 2, "*/");
+    else if (*at == '"')
+      at = skip_past(at + 1, "\"");
+    else
+      break;
+  }
+  const char *end = at;
+  while (is_word_character(*end)) {
+    // One colon ends a label, and two are inside a qualifier such as .shared::cta.
+    bool ends_label = end[0] == ':' && end[1] != ':' && (end == at || end[-1] != ':');
+    end++;
+    if (ends_label)
+      break;
+  }
+  lexer->at = end + (end == at && *at);
+  replace(&lexer->token, checked(strndup(at, (size_t)(lexer->at - at))));
+  return lexer->token;
+}
+
+char *ptx_target(const char *ptx) {
+  Lexer lexer = {.at = ptx};
+  while (*next(&lexer) && !equal(lexer.token, ".target"))
+    ;
+  next(&lexer);
+  return lexer.token;
+}
+
+static bool is_generic_access(const char *opcode) {
+  static const char *const spaces[] = {".global", ".shared", ".local", ".param", ".const"};
+  if (!is_one_of(opcode, "ld.* st.* atom.* red.*"))
+    return false;
+  for (size_t i = 0; i < LENGTH(spaces); i++)
+    if (strstr(opcode, spaces[i]))
+      return false;
+  return true;
+}
+
+static long read_count(Lexer *lexer) {
+  return strtol(next(lexer), NULL, 0);
+}
+
+// Reads up to the brace that closes a function.
+static void read_body(Lexer *lexer, json_t *function) {
+  json_t *names = json_object();
+  long generic = 0;
+  long depot = 0;
+  for (long depth = 1; depth && *next(lexer);) {
+    const char *token = lexer->token;
+    depth += (*token == '{') - (*token == '}');
+    if (is_generic_access(token))
+      generic++;
+    else if (after(token, "__local_depot") && *lexer->at == '[' && next(lexer))
+      depot = read_count(lexer);
+    else if (isalpha((unsigned char)*token) || *token == '_' || *token == '$')
+      json_object_set_new(names, token, json_null());
+  }
+  set_number(function, "generic", generic);
+  set_number(function, "depot", depot);
+  json_object_set_new(function, "names", names);
+}
+
+// The product of the sizes after .maxntid or .reqntid.
+static long read_bound(Lexer *lexer) {
+  long threads = 1;
+  do {
+    long size = read_count(lexer);
+    threads = size > 0 && size <= MAX_THREADS / threads ? threads * size : MAX_THREADS;
+  } while (lexer->at[strspn(lexer->at, " \t")] == ',' && next(lexer));
+  return threads;
+}
+
+// Reads what follows .entry or .func, and keeps the function if it has a body.
+static void read_function(Lexer *lexer, json_t *functions) {
+  json_t *function = json_pack("{sb}", "entry", equal(lexer->token, ".entry"));
+  char *symbol = NULL;
+  long parentheses = 0;
+  while (*next(lexer) && !is_one_of(lexer->token, "{ ;")) {
+    const char *token = lexer->token;
+    parentheses += (*token == '(') - (*token == ')');
+    if (is_one_of(token, ".maxntid .reqntid"))
+      set_number(function, "bound", read_bound(lexer));
+    else if (!symbol && !parentheses && *token != '.' && is_word_character(*token))
+      symbol = copy(token);
+  }
+  if (symbol && equal(lexer->token, "{")) {
+    read_body(lexer, function);
+    json_object_set(functions, symbol, function);
+  }
+  json_decref(function);
+  free(symbol);
+}
+
+static json_t *sum_over_callees(json_t *functions, const char *kernel) {
+  json_t *reaches = json_pack("[s]", kernel);
+  json_t *seen = json_pack("{sn}", kernel);
+  json_int_t generic = 0;
+  json_int_t depot = 0;
+  for (size_t i = 0; i < json_array_size(reaches); i++) {
+    json_t *function = json_object_get(functions, json_string_value(json_array_get(reaches, i)));
+    generic += number_at(function, "generic");
+    depot += number_at(function, "depot");
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach (json_object_get(function, "names"), name, unused) {
+      json_t *callee = json_object_get(functions, name);
+      if (callee && !flag_at(callee, "entry") && !json_object_get(seen, name)) {
+        json_object_set_new(seen, name, json_null());
+        json_array_append_new(reaches, json_string(name));
+      }
+    }
+  }
+  json_decref(seen);
+  return json_pack("{sI sI sI so}", "bound", number_at(json_object_get(functions, kernel), "bound"),
+                   "generic", generic, "depot", depot, "reaches", reaches);
+}
+
+json_t *ptx_kernels(const char *ptx) {
+  json_t *functions = json_object();
+  Lexer lexer = {.at = ptx};
+  while (*next(&lexer))
+    if (is_one_of(lexer.token, ".entry .func"))
+      read_function(&lexer, functions);
+  free(lexer.token);
+
+  json_t *kernels = json_object();
+  const char *symbol = NULL;
+  json_t *function = NULL;
+  json_object_foreach (functions, symbol, function) {
+    if (flag_at(function, "entry"))
+      json_object_set_new(kernels, symbol, sum_over_callees(functions, symbol));
+  }
+  json_decref(functions);
+  return kernels;
+}
