@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include "pass.h"
+#include "shared/shared.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,9 +33,12 @@ static bool read_options(Pass *pass, const char *text) {
 }
 
 static bool run_in_order(Pass *pass, unsigned stages) {
-  (void)pass;
-  (void)stages;
-  return false;
+  bool changed = false;
+  if (stages & STAGE_PREPARE)
+    changed |= prepare_shared_statics(pass);
+  if (stages & STAGE_SHARED)
+    changed |= resolve_shared_pointers(pass);
+  return changed;
 }
 
 bool run_stages(unsigned stages, LLVMModuleRef module, Analyses *analyses, Arena *arena,

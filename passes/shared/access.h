@@ -1,0 +1,13 @@
+// The instructions that reach memory through a pointer of any address space.
+#ifndef ONCHIP_SHARED_ACCESS_H
+#define ONCHIP_SHARED_ACCESS_H
+
+#include "pass.h"
+
+// False for a pointer that is stored, compared or passed on.
+bool is_address_operand(LLVMValueRef instruction, unsigned operand);
+// Makes an access go through a shared pointer. Where that takes another instruction, the access is
+// erased.
+void retarget_access(Pass *pass, LLVMValueRef access, unsigned operand, LLVMValueRef shared);
+
+#endif

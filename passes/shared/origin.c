@@ -1,0 +1,298 @@
+// An optimistic fixed point over the values that a question reaches, and no others. A node's origin
+// falls a bounded number of times, and each fall reruns the rules that read it.
+#include "shared/origin.h"
+
+#include "shared/pointer.h"
+
+#include <string.h>
+
+typedef enum { NODE_VALUE, NODE_RESULT, NODE_CONTENTS } NodeKind;
+
+struct Node {
+  NodeKind kind;
+  Variant *variant;
+  LLVMValueRef value;
+  uint64_t member; // The offset of the member that is meant, in a value of aggregate type.
+  Origin origin;
+  bool queued;
+  Nodes readers;
+  Node *next; // About the same value.
+};
+
+Origin unknown(const Reason *reason) {
+  return (Origin){.kind = ORIGIN_UNKNOWN, .reason = reason};
+}
+
+static Origin in_space(unsigned space) {
+  return (Origin){.kind = ORIGIN_SPACE, .space = space};
+}
+
+bool is_shared(Origin origin) {
+  return origin.kind == ORIGIN_SPACE && origin.space == SPACE_SHARED;
+}
+
+Origin meet(Origin one, Origin other) {
+  Origin lower = other.kind > one.kind ? other : one;
+  if (lower.kind == ORIGIN_UNKNOWN)
+    return lower;
+  if (MIN(one.kind, other.kind) > ORIGIN_ANY &&
+      (one.kind != other.kind || one.space != other.space))
+    return unknown(&mixed_spaces);
+  lower.nullable = one.nullable || other.nullable;
+  lower.disguised = one.disguised || other.disguised;
+  return lower;
+}
+
+Origin through_disguise(Origin origin, const Reason *reason) {
+  if (origin.kind > ORIGIN_ANY && !is_shared(origin))
+    return unknown(reason);
+  origin.disguised = true;
+  return origin;
+}
+
+static Node *find_node(Variant *variant, NodeKind kind, LLVMValueRef value, uint64_t member) {
+  Node *node = map_get(&variant->nodes, value);
+  while (node && (node->kind != kind || node->member != member))
+    node = node->next;
+  return node;
+}
+
+static Origin ask_node(Origins *origins, Variant *variant, NodeKind kind, LLVMValueRef value,
+                       uint64_t member) {
+  Arena *arena = origins->pass->arena;
+  if (kind != NODE_RESULT && LLVMIsAConstant(value))
+    variant = &origins->constants;
+  Node *node = find_node(variant, kind, value, member);
+  if (!node) {
+    node = NEW(arena, Node, 1);
+    *node = (Node){.kind = kind, .variant = variant, .value = value, .member = member};
+    node->queued = true;
+    node->next = map_get(&variant->nodes, value);
+    map_put(arena, &variant->nodes, value, node);
+    PUSH(arena, &origins->unvisited, node);
+  }
+  Nodes *readers = &node->readers;
+  if (origins->reader && (!readers->count || readers->at[readers->count - 1] != origins->reader))
+    PUSH(arena, readers, origins->reader);
+  return node->origin;
+}
+
+Origin ask(Origins *origins, Variant *variant, LLVMValueRef value) {
+  return ask_node(origins, variant, NODE_VALUE, value, 0);
+}
+
+Origin ask_contents(Origins *origins, Variant *variant, LLVMValueRef holder) {
+  return ask_node(origins, variant, NODE_CONTENTS, holder, 0);
+}
+
+static Origin ask_operand(Origins *origins, const Node *node, unsigned operand, uint64_t member) {
+  return ask_node(origins, node->variant, NODE_VALUE, LLVMGetOperand(node->value, operand), member);
+}
+
+static Origin meet_operands(Origins *origins, const Node *node, unsigned first) {
+  Origin origin = {0};
+  for (unsigned i = first; i < operand_count(node->value); i++)
+    origin = meet(origin, ask_operand(origins, node, i, node->member));
+  return origin;
+}
+
+static Origin result_origin(Origins *origins, const Node *node) {
+  Origin origin = {0};
+  FOR_EACH_BLOCK (block, node->value) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    if (LLVMIsAReturnInst(last))
+      origin = meet(origin, ask_node(origins, node->variant, NODE_VALUE, LLVMGetOperand(last, 0),
+                                     node->member));
+  }
+  return origin;
+}
+
+// The back end takes what a CUDA kernel is handed to point into global memory, and so do we.
+static bool takes_global_pointers(Pass *pass, LLVMValueRef function) {
+  return bridge_is_kernel(function) && !strstr(LLVMGetTarget(pass->module), "nvcl");
+}
+
+static Origin argument_origin(Pass *pass, const Variant *variant, LLVMValueRef argument) {
+  if (is_integer(argument)) {
+    bool narrow = LLVMGetIntTypeWidth(LLVMTypeOf(argument)) < 8 * LLVMPointerSize(pass->layout);
+    return narrow && bridge_is_kernel(variant->function) ? (Origin){.kind = ORIGIN_NUMBER}
+                                                         : unknown(&pointer_argument);
+  }
+  if (is_byval(argument))
+    return in_space(SPACE_LOCAL);
+  if (is_pointer(argument) && takes_global_pointers(pass, variant->function))
+    return in_space(SPACE_GLOBAL);
+  unsigned space = variant->spaces ? variant->spaces[argument_number(argument)] : SPACE_GENERIC;
+  return space == SPACE_GENERIC ? unknown(&pointer_argument) : in_space(space);
+}
+
+static Origin load_origin(Origins *origins, const Node *node) {
+  Displacement displacement;
+  LLVMValueRef base = base_of(origins->pass, LLVMGetOperand(node->value, 0), &displacement);
+  if (base && is_pointer(node->value) && is_byval(base) &&
+      takes_global_pointers(origins->pass, node->variant->function) &&
+      find_attribute(node->variant->function, argument_number(base) + 1, "readonly"))
+    return in_space(SPACE_GLOBAL);
+  return loaded_origin(origins, node->variant, node->value);
+}
+
+static Origin call_origin(Origins *origins, const Node *node) {
+  LLVMValueRef call = node->value;
+  if (calls_intrinsic(call, "llvm."))
+    return integer_origin(origins, node->variant, call);
+  if (!known_callee(call))
+    return unknown(&pointer_from_call);
+  Variant *callee = called_variant(origins, node->variant, call);
+  if (!callee)
+    return (Origin){0};
+  Origin origin = ask_node(origins, callee, NODE_RESULT, callee->function, node->member);
+  if (origins->specialising && is_pointer(call) && origin.kind == ORIGIN_SPACE &&
+      origin.space == SPACE_GLOBAL)
+    return origin;
+  return through_disguise(origin, &pointer_from_call);
+}
+
+// The offset of the member that an extractvalue or an insertvalue names.
+static uint64_t named_member(Pass *pass, LLVMValueRef instruction) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
+  uint64_t offset = 0;
+  for (unsigned i = 0; i < LLVMGetNumIndices(instruction); i++) {
+    unsigned index = LLVMGetIndices(instruction)[i];
+    offset += member_offset(pass, type, index);
+    type = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
+                                                       : LLVMGetElementType(type);
+  }
+  return offset;
+}
+
+// The operand of a constant aggregate or an insertvalue that holds the node's member.
+static Origin assembled_origin(Origins *origins, const Node *node) {
+  Pass *pass = origins->pass;
+  bool inserts = LLVMIsAInsertValueInst(node->value);
+  for (unsigned i = inserts; i < operand_count(node->value); i++) {
+    uint64_t start =
+        inserts ? named_member(pass, node->value) : member_offset(pass, LLVMTypeOf(node->value), i);
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(node->value, i));
+    if (node->member >= start && node->member - start < LLVMABISizeOfType(pass->layout, type))
+      return ask_operand(origins, node, i, node->member - start);
+  }
+  return inserts ? ask_operand(origins, node, 0, node->member) : unknown(&pointer_from_elsewhere);
+}
+
+static Origin value_origin(Origins *origins, const Node *node) {
+  LLVMValueRef value = node->value;
+  if (LLVMIsUndef(value))
+    return (Origin){.kind = ORIGIN_ANY};
+  if (is_pointer(value) && space_of(value) != SPACE_GENERIC) {
+    Origin origin = in_space(space_of(value));
+    origin.disguised = !LLVMIsAConstant(value);
+    return origin;
+  }
+  if (LLVMIsNull(value))
+    return (Origin){.kind = ORIGIN_ANY, .nullable = true};
+  if (LLVMIsAGlobalVariable(value))
+    return in_space(SPACE_GLOBAL);
+  if (LLVMIsAArgument(value))
+    return argument_origin(origins->pass, node->variant, value);
+  if (LLVMIsAInsertValueInst(value) || LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value))
+    return assembled_origin(origins, node);
+  switch (opcode_of(value)) {
+  case LLVMAlloca:
+    return in_space(SPACE_LOCAL);
+  case LLVMGetElementPtr:
+    // An offset from null is how some front ends spell an absolute address.
+    if (LLVMIsNull(LLVMGetOperand(value, 0)))
+      return unknown(&pointer_from_integer);
+    return ask_operand(origins, node, 0, 0);
+  case LLVMAddrSpaceCast:
+  case LLVMFreeze:
+  case LLVMPHI:
+    return meet_operands(origins, node, 0);
+  case LLVMSelect:
+    return meet_operands(origins, node, 1);
+  case LLVMExtractValue:
+    return through_disguise(
+        ask_operand(origins, node, 0, named_member(origins->pass, value) + node->member),
+        &pointer_from_elsewhere);
+  case LLVMLoad:
+    return load_origin(origins, node);
+  case LLVMCall:
+    return call_origin(origins, node);
+  default:
+    return integer_origin(origins, node->variant, value);
+  }
+}
+
+static Origin apply_rule(Origins *origins, Node *node) {
+  origins->reader = node;
+  Origin origin = node->kind == NODE_VALUE ? value_origin(origins, node)
+                  : node->kind == NODE_RESULT
+                      ? result_origin(origins, node)
+                      : contents_origin(origins, node->variant, node->value);
+  origins->reader = NULL;
+  return origin;
+}
+
+static void lower(Origins *origins, Node *node, Origin origin) {
+  Origin old = node->origin;
+  node->origin = meet(old, origin);
+  node->queued = false;
+  if (node->origin.kind == old.kind && node->origin.nullable == old.nullable &&
+      node->origin.disguised == old.disguised)
+    return;
+  FOR_EACH (reader, node->readers)
+    if (!(*reader)->queued) {
+      (*reader)->queued = true;
+      PUSH(origins->pass->arena, &origins->stale, *reader);
+    }
+  node->readers.count = 0;
+}
+
+// New nodes go depth first, so that a rule sees pending inputs only around a cycle.
+static void settle(Origins *origins) {
+  Nodes *unvisited = &origins->unvisited;
+  for (size_t next = 0; unvisited->count || next < origins->stale.count;) {
+    if (!unvisited->count)
+      PUSH(origins->pass->arena, unvisited, origins->stale.at[next++]);
+    size_t depth = unvisited->count;
+    Node *node = unvisited->at[depth - 1];
+    Origin origin = apply_rule(origins, node);
+    if (unvisited->count == depth) {
+      unvisited->count--;
+      lower(origins, node, origin);
+    }
+  }
+  origins->stale.count = 0;
+}
+
+static Origin solve_node(Origins *origins, Variant *variant, NodeKind kind, LLVMValueRef value) {
+  ask_node(origins, variant, kind, value, 0);
+  settle(origins);
+  return ask_node(origins, variant, kind, value, 0);
+}
+
+Origin solve(Origins *origins, Variant *variant, LLVMValueRef value) {
+  return solve_node(origins, variant, NODE_VALUE, value);
+}
+
+Origin solve_result(Origins *origins, Variant *variant) {
+  return solve_node(origins, variant, NODE_RESULT, variant->function);
+}
+
+void solve_function(Origins *origins, LLVMValueRef function) {
+  Variant *variant = plain_variant(origins, function);
+  FOR_EACH_INSTRUCTION (instruction, function)
+    for (unsigned i = 0; i < operand_count(instruction); i++) {
+      LLVMValueRef operand = LLVMGetOperand(instruction, i);
+      if (opcode_of(operand) == LLVMPtrToInt)
+        operand = LLVMGetOperand(operand, 0);
+      if (is_pointer_in(operand, SPACE_GENERIC))
+        solve(origins, variant, operand);
+    }
+}
+
+Origin solved_origin(Origins *origins, Variant *variant, LLVMValueRef value) {
+  Node *node =
+      find_node(LLVMIsAConstant(value) ? &origins->constants : variant, NODE_VALUE, value, 0);
+  return node ? node->origin : (Origin){0};
+}

@@ -1,0 +1,47 @@
+#include "shared/shared.h"
+
+#include "shared/pointer.h"
+#include "shared/steps.h"
+
+static bool has_shared_memory(Pass *pass) {
+  FOR_EACH_VARIABLE (variable, pass->module)
+    if (space_of(variable) == SPACE_SHARED)
+      return true;
+  FOR_EACH_FUNCTION (function, pass->module)
+    FOR_EACH_INSTRUCTION (instruction, function)
+      if (is_shared_cast(instruction))
+        return true;
+  return false;
+}
+
+bool prepare_shared_statics(Pass *pass) {
+  bool changed = move_marked_statics(pass);
+  changed |= expand_shared_initializers(pass);
+  return changed;
+}
+
+bool resolve_shared_pointers(Pass *pass) {
+  // Again, since LLVM makes tables of its own out of switches.
+  bool changed = prepare_shared_statics(pass);
+  warn_of_shared_initializers(pass);
+  changed |= specialise_callees(pass);
+  if (!has_shared_memory(pass))
+    return changed;
+
+  // An origin may rest on another function's code, so all are found before any is rewritten.
+  Origins origins = {.pass = pass};
+  Values functions = optimizable_functions(pass);
+  FOR_EACH (function, functions)
+    solve_function(&origins, *function);
+  if (bridge_remarks_wanted(pass->context))
+    FOR_EACH (function, functions)
+      remark_accesses(&origins, *function);
+  FOR_EACH (function, functions) {
+    bool rewritten = rewrite_pointers(&origins, *function);
+    rewritten |= merge_casts(pass, *function);
+    if (rewritten)
+      bridge_invalidate(pass->analyses, *function);
+    changed |= rewritten;
+  }
+  return changed;
+}

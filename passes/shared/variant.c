@@ -1,0 +1,160 @@
+// Which variant of its callee a call runs.
+#include "shared/access.h"
+#include "shared/origin.h"
+#include "shared/pointer.h"
+
+#include <string.h>
+
+// The solver also tries variants that its first guesses suggest and that no call ends up with.
+enum { VARIANTS_FOR_EACH_CLONE = 4 };
+
+typedef struct {
+  bool copyable;
+  bool *wanted; // For each parameter.
+} Callee;
+
+Variant *plain_variant(Origins *origins, LLVMValueRef function) {
+  Variant *variant = map_get(&origins->variants, function);
+  if (!variant) {
+    variant = NEW(origins->pass->arena, Variant, 1);
+    variant->function = function;
+    map_put(origins->pass->arena, &origins->variants, function, variant);
+  }
+  return variant;
+}
+
+LLVMValueRef known_callee(LLVMValueRef instruction) {
+  LLVMValueRef callee = direct_callee(instruction);
+  return callee && bridge_has_final_body(callee) && !bridge_is_kernel(callee) ? callee : NULL;
+}
+
+static bool must_tail_call(LLVMValueRef call) {
+  return LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
+}
+
+// A copy of such a statement would declare a second variable.
+static bool declares_shared_variable(LLVMValueRef call) {
+  LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
+  size_t length = 0;
+  return assembly && strstr(LLVMGetInlineAsmAsmString(assembly, &length), ".shared .");
+}
+
+static bool is_copyable(LLVMValueRef function) {
+  if (has_attribute(function, "optnone") || has_attribute(function, "naked") ||
+      LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
+    return false;
+  FOR_EACH_INSTRUCTION (instruction, function)
+    if (LLVMIsAIndirectBrInst(instruction) ||
+        (LLVMIsACallInst(instruction) &&
+         (must_tail_call(instruction) || declares_shared_variable(instruction))))
+      return false;
+  return true;
+}
+
+static bool gains_from_space(Pass *pass, LLVMUseRef use) {
+  LLVMValueRef user = LLVMGetUser(use);
+  if (is_address_operand(user, bridge_operand_number(use)) || known_callee(user))
+    return true;
+  if (LLVMIsAStoreInst(user)) {
+    Displacement place;
+    LLVMValueRef object = base_of(pass, LLVMGetOperand(user, 1), &place);
+    return object && LLVMIsAAllocaInst(object);
+  }
+  return LLVMIsAReturnInst(user) || LLVMIsAAddrSpaceCastInst(user) || LLVMIsAIntToPtrInst(user);
+}
+
+static bool passes_address_on(LLVMValueRef user) {
+  return LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user) || LLVMIsASelectInst(user) ||
+         LLVMIsAFreezeInst(user) || LLVMIsAPtrToIntInst(user) || LLVMIsABinaryOperator(user) ||
+         LLVMIsAInsertValueInst(user) || calls_intrinsic(user, "llvm.ptrmask.");
+}
+
+static bool is_wanted(Pass *pass, LLVMValueRef parameter) {
+  static const char *const fixed[] = {"byval", "byref", "sret", "inalloca", "preallocated"};
+  if (!is_pointer_in(parameter, SPACE_GENERIC))
+    return false;
+  for (size_t i = 0; i < COUNT_OF(fixed); i++)
+    if (find_attribute(function_of(parameter), argument_number(parameter) + 1, fixed[i]))
+      return false;
+  Values addresses = {0};
+  Map seen = {0};
+  PUSH(pass->arena, &addresses, parameter);
+  for (size_t i = 0; i < addresses.count; i++)
+    FOR_EACH_USE (use, addresses.at[i]) {
+      if (gains_from_space(pass, use))
+        return true;
+      if (passes_address_on(LLVMGetUser(use)) && set_add(pass->arena, &seen, LLVMGetUser(use)))
+        PUSH(pass->arena, &addresses, LLVMGetUser(use));
+    }
+  return false;
+}
+
+static const Callee *describe_callee(Origins *origins, LLVMValueRef function) {
+  Pass *pass = origins->pass;
+  Callee *callee = map_get(&origins->callees, function);
+  if (callee)
+    return callee;
+  callee = NEW(pass->arena, Callee, 1);
+  callee->copyable = is_copyable(function);
+  callee->wanted = NEW(pass->arena, bool, LLVMCountParams(function));
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    callee->wanted[i] = is_wanted(pass, LLVMGetParam(function, i));
+  map_put(pass->arena, &origins->callees, function, callee);
+  return callee;
+}
+
+bool can_specialise(Origins *origins, LLVMValueRef call) {
+  LLVMValueRef callee = known_callee(call);
+  return callee && !must_tail_call(call) && !has_attribute(function_of(call), "optnone") &&
+         describe_callee(origins, callee)->copyable;
+}
+
+bool wants_space(Origins *origins, LLVMValueRef call, unsigned argument) {
+  LLVMValueRef callee = known_callee(call);
+  return callee && argument < LLVMCountParams(callee) &&
+         describe_callee(origins, callee)->wanted[argument];
+}
+
+static Variant *find_variant(Origins *origins, Variant *plain, unsigned *spaces) {
+  Pass *pass = origins->pass;
+  for (Variant *variant = plain->next; variant; variant = variant->next)
+    if (memcmp(variant->spaces, spaces, LLVMCountParams(plain->function) * sizeof *spaces) == 0)
+      return variant;
+  if (origins->variant_count / VARIANTS_FOR_EACH_CLONE >= pass->options.max_clones)
+    return plain;
+  origins->variant_count++;
+  Variant *variant = NEW(pass->arena, Variant, 1);
+  *variant = (Variant){.function = plain->function, .spaces = spaces, .next = plain->next};
+  plain->next = variant;
+  return variant;
+}
+
+Variant *called_variant(Origins *origins, Variant *caller, LLVMValueRef call) {
+  Variant *plain = plain_variant(origins, known_callee(call));
+  if (!origins->specialising || !can_specialise(origins, call))
+    return plain;
+  unsigned count = LLVMCountParams(plain->function);
+  unsigned *spaces = NEW(origins->pass->arena, unsigned, count);
+  bool pending = false;
+  bool specific = false;
+  for (unsigned i = 0; i < count; i++) {
+    if (!wants_space(origins, call, i))
+      continue;
+    Origin origin = ask(origins, caller, LLVMGetOperand(call, i));
+    pending |= origin.kind == ORIGIN_PENDING;
+    spaces[i] = signature_space(origin);
+    specific |= spaces[i] != SPACE_GENERIC;
+  }
+  if (pending)
+    return NULL;
+  return specific ? find_variant(origins, plain, spaces) : plain;
+}
+
+// Constant memory is left out because its loads serialise where lanes differ, and generic ones
+// don't; local memory because promotion reads generic pointers.
+unsigned signature_space(Origin origin) {
+  return origin.kind == ORIGIN_SPACE && !origin.nullable &&
+                 (origin.space == SPACE_SHARED || origin.space == SPACE_GLOBAL)
+             ? origin.space
+             : SPACE_GENERIC;
+}
