@@ -1,0 +1,21 @@
+// A compilation database's command: its quoting, nvcc's flags and clang's.
+#include "harness.h"
+#include "onchip/database.h"
+
+#include <jansson.h>
+
+static void check(const char *text) {
+  // These would read whatever file the fuzzer happened to name.
+  if (strchr(text, '@') || strstr(text, "-opt"))
+    return;
+  json_t *entries = json_pack("[{ss ss ss}]", "directory", ".", "file", "k.cu", "command", text);
+  if (!entries) // not UTF-8
+    return;
+  assert(!json_dump_file(entries, DATABASE, 0));
+  Units units = {0};
+  char *error = database_read(DATABASE, &(Strings){0}, &units);
+  assert(error || units.count == 1);
+  free(error);
+  units_release(&units);
+  json_decref(entries);
+}
