@@ -114,7 +114,7 @@ def generate(seed: int, for_gpu: bool = False) -> Case:
     s = Scope(case, in_kernel=True)
     s = replace(s, may_wait=s.chance(0.4))
     body = []
-    if s.chance(0.3):
+    if s.chance(0.35):
         declaration, maker = shared.declare(s)
         body.append(declaration)
         s = replace(s, shared=(maker,), may_wait=s.chance(0.7))

@@ -68,7 +68,7 @@ def read_tables(first: str, second: str, s: Scope) -> Node:
     def held() -> str:
         start = f"Word q[2]; q[0] = {some()}; q[1] = {some()};"
         # Stock clang's PTX for this initializer doesn't assemble, so the GPU has no reference.
-        if not s.case.for_gpu and s.chance(0.4):
+        if not s.case.for_gpu and s.chance(0.6):
             start = f"Word q[2] = {{{first}, {second}}};"
         return f"{{ {start} MIX(q[{s.index(2)}][{s.index(8)}]); }}"
 
@@ -97,6 +97,7 @@ def read_tables(first: str, second: str, s: Scope) -> Node:
         from_a_call,
         held,
         held,
+        held,
     ]
     return Node(s.pick(*makers)())
 
@@ -112,6 +113,9 @@ def tables(s: Scope) -> Declared:
 def use_board(board: str, s: Scope) -> Node:
     """Each thread owns one word, and sees the others' only between barriers."""
     mine = f"{board} + t"
+    if s.chance(0.15):
+        copy = f"__nvvm_cp_async_ca_shared_global_4(IN(3, {mine}), IN(1, in + h % 64));"
+        return Node(f"{copy} __nvvm_cp_async_wait_all(); MIX({board}[t]);")
     if not s.may_wait or s.chance(0.3):
         if s.chance(0.5):
             return Node(f"{{ u32 *q = h & 1 ? {mine} : out + g; *q = h; MIX(*q + {board}[t]); }}")

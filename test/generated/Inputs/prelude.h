@@ -43,6 +43,7 @@ extern __shared__ u8 pool_bytes[];
 
 #define THREADS (blockDim.x * blockDim.y * blockDim.z)
 #define THREAD (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))
+#define IN(space, pointer) (void __attribute__((address_space(space))) *)(void *)(pointer)
 #define AS(T, value) __builtin_bit_cast(T, value)
 
 #define MIX(value) (h = __builtin_rotateleft32((u32)(value) ^ h, 13) * 0x9e3779b1u + 1)
