@@ -1,6 +1,8 @@
 #include "pipeline.h"
 
 #include "pass.h"
+#include "promote/promote.h"
+#include "promote/requests.h"
 #include "shared/shared.h"
 
 #include <stdlib.h>
@@ -36,6 +38,10 @@ static bool run_in_order(Pass *pass, unsigned stages) {
   bool changed = false;
   if (stages & STAGE_PREPARE)
     changed |= prepare_shared_statics(pass);
+  if (stages & STAGE_PROMOTE)
+    changed |= promote_module(pass);
+  else if (stages & STAGE_PREPARE)
+    changed |= tag_allocas(pass, true);
   if (stages & STAGE_SHARED)
     changed |= resolve_shared_pointers(pass);
   return changed;

@@ -1,5 +1,6 @@
 #include "remark.h"
 
+#include "promote/tags.h"
 #include "support/ir.h"
 
 #include <inttypes.h>
@@ -57,25 +58,6 @@ static LLVMMetadataRef first_use_location(LLVMValueRef object) {
   return first;
 }
 
-// libdevice has no debug info, so its argument-reduction tables are known by the constant that
-// fills them.
-static bool is_libdevice_table(Pass *pass, LLVMValueRef object, uint64_t bytes) {
-  if (!LLVMIsAAllocaInst(object) || (bytes != 28 && bytes != 40))
-    return false;
-  LLVMValueRef digits =
-      LLVMGetNamedGlobal(pass->module, bytes == 28 ? "__cudart_i2opi_f" : "__cudart_i2opi_d");
-  if (!digits)
-    return false;
-  Map readers = {0};
-  FOR_EACH_USE (use, digits)
-    if (LLVMIsAInstruction(LLVMGetUser(use)))
-      map_put(pass->arena, &readers, LLVMGetInstructionParent(LLVMGetUser(use)), digits);
-  FOR_EACH_USE (use, object)
-    if (map_get(&readers, LLVMGetInstructionParent(LLVMGetUser(use))))
-      return true;
-  return false;
-}
-
 Subject describe_object(Pass *pass, LLVMValueRef object, uint64_t bytes) {
   Subject subject = {.name = "unnamed", .bytes = bytes};
   SourceVariable variable = bridge_source_variable(object);
@@ -85,11 +67,9 @@ Subject describe_object(Pass *pass, LLVMValueRef object, uint64_t bytes) {
     subject.name = format_text(pass->arena, "%s", name_of(object));
   subject.variable = variable.identity;
   subject.location = variable.location ? variable.location : first_use_location(object);
-  if (!variable.identity && bridge_remarks_wanted(pass->context) &&
-      is_libdevice_table(pass, object, bytes)) {
+  subject.library = get_tag(pass, object, TAG_LIBRARY);
+  if (subject.library)
     subject.name = "sin/cos table";
-    subject.library = "libdevice";
-  }
   return subject;
 }
 

@@ -62,6 +62,9 @@ LLVMBasicBlockRef bridge_loop_header(LoopRef loop);
 // Null where the loop has several.
 LLVMBasicBlockRef bridge_loop_latch(LoopRef loop);
 bool bridge_loop_contains(LoopRef loop, LLVMBasicBlockRef block);
+size_t bridge_loop_instructions(LoopRef loop);
+// Unlike bridge_loop_of, this sees irreducible loops too.
+bool bridge_in_cycle(Analyses *analyses, LLVMBasicBlockRef block);
 double bridge_loop_entry_frequency(Analyses *analyses, LoopRef loop);
 // Runs of the header for each entry, exactly or at most; 0 where unknown.
 unsigned bridge_loop_trips(Analyses *analyses, LoopRef loop);

@@ -3,6 +3,7 @@
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -41,6 +42,17 @@ LLVMBasicBlockRef bridge_loop_latch(LoopRef loop) {
 
 bool bridge_loop_contains(LoopRef loop, LLVMBasicBlockRef block) {
   return unwrap(loop)->contains(unwrap(block));
+}
+
+size_t bridge_loop_instructions(LoopRef loop) {
+  size_t count = 0;
+  for (BasicBlock *block : unwrap(loop)->blocks())
+    count += block->size();
+  return count;
+}
+
+bool bridge_in_cycle(Analyses *analyses, LLVMBasicBlockRef block) {
+  return analyses->get<CycleAnalysis>(unwrap(block)->getParent()).getCycle(unwrap(block));
 }
 
 double bridge_loop_entry_frequency(Analyses *analyses, LoopRef loop) {

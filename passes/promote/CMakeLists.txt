@@ -1,4 +1,36 @@
 target_sources(onchip_passes PRIVATE
   address.c
+  apply.c
+  bits.c
+  divergence.c
+  entry.c
+  estimate.c
+  explain.c
+  fixed.c
+  lanes.c
+  lengths.c
+  limit.c
+  local.c
   object.c
+  offset.c
+  packed.c
+  part.c
+  plan.c
+  pressure.c
+  price.c
+  profile.c
+  promote.c
+  reach.c
+  registers.c
+  requests.c
+  resolve.c
+  rewrite.c
+  slab.c
+  slice.c
+  survey.c
+  target.c
+  transfer.c
+  trial.c
+  unit.c
+  unroll.c
 )

@@ -8,6 +8,10 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+static inline int64_t round_up(int64_t value, int64_t step) {
+  return (value + step - 1) / step * step;
+}
+
 #define NEW(arena, Type, count) ((Type *)bridge_allocate(arena, sizeof(Type) * (count)))
 
 #define VECTOR(Type)                                                                               \

@@ -15,6 +15,20 @@ LLVMValueRef next_instruction(LLVMValueRef instruction) {
   return block ? LLVMGetFirstInstruction(block) : NULL;
 }
 
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
+  LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+  while (LLVMIsAPHINode(instruction))
+    instruction = LLVMGetNextInstruction(instruction);
+  return instruction;
+}
+
+size_t count_instructions(LLVMValueRef function) {
+  size_t count = 0;
+  FOR_EACH_INSTRUCTION (instruction, function)
+    count++;
+  return count;
+}
+
 LLVMValueRef function_of(LLVMValueRef value) {
   return LLVMIsAArgument(value) ? LLVMGetParamParent(value)
                                 : LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
@@ -91,6 +105,24 @@ unsigned pointer_alignment(LLVMValueRef call, unsigned operand) {
   return alignment ? (unsigned)MIN(LLVMGetEnumAttributeValue(alignment), 1U << 30) : 1;
 }
 
+LLVMTypeRef accessed_type(LLVMValueRef instruction) {
+  if (LLVMIsAStoreInst(instruction))
+    return LLVMTypeOf(LLVMGetOperand(instruction, 0));
+  return LLVMIsALoadInst(instruction) ? LLVMTypeOf(instruction) : NULL;
+}
+
+LLVMValueRef base_pointer(LLVMValueRef pointer) {
+  // Unreachable code may hold a GEP of itself.
+  enum { MAX_STEPS = 64 };
+  for (int step = 0; step < MAX_STEPS; step++) {
+    LLVMOpcode opcode = opcode_of(pointer);
+    if (opcode != LLVMGetElementPtr && opcode != LLVMAddrSpaceCast && opcode != LLVMBitCast)
+      break;
+    pointer = LLVMGetOperand(pointer, 0);
+  }
+  return pointer;
+}
+
 bool is_pointer(LLVMValueRef value) {
   return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
 }
@@ -122,6 +154,27 @@ LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, c
 
 bool has_attribute(LLVMValueRef function_or_call, const char *name) {
   return find_attribute(function_or_call, LLVMAttributeFunctionIndex, name) != NULL;
+}
+
+void add_attribute(Pass *pass, LLVMValueRef function, const char *name) {
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateEnumAttribute(pass->context, attribute_kind(name), 0));
+}
+
+const char *string_attribute(LLVMValueRef function, const char *name) {
+  LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                                             name, (unsigned)strlen(name));
+  unsigned length = 0;
+  return attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+}
+
+LLVMTypeRef byval_type(LLVMValueRef argument) {
+  LLVMValueRef function = LLVMGetParamParent(argument);
+  unsigned index = 1;
+  while (LLVMGetParam(function, index - 1) != argument)
+    index++;
+  LLVMAttributeRef byval = find_attribute(function, index, "byval");
+  return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
 }
 
 void remove_attribute(LLVMValueRef function_or_call, unsigned index, const char *name) {

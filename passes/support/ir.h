@@ -25,6 +25,8 @@ enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4
 // Null for a declaration, and after a function's last instruction.
 LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+size_t count_instructions(LLVMValueRef function);
 // Of an instruction or an argument.
 LLVMValueRef function_of(LLVMValueRef value);
 // The reachable blocks, each before those that it dominates.
@@ -46,6 +48,10 @@ bool calls_intrinsic(LLVMValueRef instruction, const char *prefix);
 bool is_bulk_access(LLVMValueRef instruction);
 // What a call promises of a pointer argument; at least 1.
 unsigned pointer_alignment(LLVMValueRef call, unsigned operand);
+// What a load gives or a store takes; null for any other instruction.
+LLVMTypeRef accessed_type(LLVMValueRef instruction);
+// Without its GEPs and casts.
+LLVMValueRef base_pointer(LLVMValueRef pointer);
 bool is_pointer(LLVMValueRef value);
 unsigned space_of(LLVMValueRef pointer);
 // False for anything but an integer constant of up to 64 bits; the result is sign-extended.
@@ -55,6 +61,11 @@ unsigned attribute_kind(const char *name);
 // `index` is LLVMAttributeFunctionIndex, or a parameter's number plus one.
 LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
 bool has_attribute(LLVMValueRef function_or_call, const char *name);
+void add_attribute(Pass *pass, LLVMValueRef function, const char *name);
+// The value of a function's attribute such as "target-cpu", or null.
+const char *string_attribute(LLVMValueRef function, const char *name);
+// Null for an argument that isn't passed by value.
+LLVMTypeRef byval_type(LLVMValueRef argument);
 void remove_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
 
 // A tag is a word in metadata of our own on an instruction; it survives inlining and cloning.

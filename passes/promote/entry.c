@@ -1,0 +1,134 @@
+#include "promote/entry.h"
+
+#include "support/ir.h"
+
+static LLVMValueRef build_register(Pass *pass, const char *name, char axis) {
+  return build_intrinsic(
+      pass, format_text(pass->arena, "llvm.nvvm.read.ptx.sreg.%s.%c", name, axis), NULL, 0);
+}
+
+static LLVMValueRef build_block_size(Pass *pass) {
+  LLVMValueRef size = build_register(pass, "ntid", 'x');
+  size = LLVMBuildNUWMul(pass->builder, size, build_register(pass, "ntid", 'y'), "");
+  return LLVMBuildNUWMul(pass->builder, size, build_register(pass, "ntid", 'z'), "threads");
+}
+
+static LLVMValueRef build_thread_number(Pass *pass) {
+  LLVMValueRef number = build_register(pass, "tid", 'z');
+  for (char axis = 'y'; axis >= 'x'; axis--) {
+    number = LLVMBuildNUWMul(pass->builder, number, build_register(pass, "ntid", axis), "");
+    number = LLVMBuildNUWAdd(pass->builder, number, build_register(pass, "tid", axis), "thread");
+  }
+  return number;
+}
+
+// Leaves the fixed-size allocas alone in the entry block, and returns the block after it.
+static LLVMBasicBlockRef split_off_allocas(Pass *pass, LLVMValueRef function) {
+  LLVMValueRef first = NULL;
+  Values late = {0};
+  FOR_EACH_IN_BLOCK (instruction, LLVMGetEntryBasicBlock(function)) {
+    uint64_t bytes = 0;
+    bool is_fixed =
+        LLVMIsAAllocaInst(instruction) && bridge_static_alloca_bytes(instruction, &bytes);
+    if (is_fixed && first)
+      PUSH(pass->arena, &late, instruction);
+    else if (!is_fixed && !first)
+      first = instruction;
+  }
+  FOR_EACH (alloca, late)
+    bridge_move_before(*alloca, first);
+  return bridge_split_before(first);
+}
+
+static void build_barrier(Pass *pass) {
+  LLVMValueRef number = constant_i32(pass, 0);
+  build_intrinsic(pass, bridge_unaligned_barrier_name(), &number, 1);
+}
+
+static void replace_branch(Pass *pass, LLVMBasicBlockRef block, LLVMValueRef condition,
+                           LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false) {
+  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
+  LLVMPositionBuilderAtEnd(pass->builder, block);
+  LLVMBuildCondBr(pass->builder, condition, if_true, if_false);
+}
+
+// Group g passes g barriers. Each completes when one earlier group arrives at its end, since
+// threads that have exited hold up no barrier.
+static void wait_for_turn(Pass *pass, LLVMValueRef anchor, LLVMValueRef thread, int group_threads) {
+  LLVMBuilderRef builder = pass->builder;
+  LLVMBasicBlockRef before = LLVMGetInstructionParent(anchor);
+  build_before(pass, anchor);
+  LLVMValueRef group = LLVMBuildUDiv(builder, thread, constant_i32(pass, group_threads), "group");
+  LLVMValueRef is_first = LLVMBuildIsNull(builder, group, "");
+  LLVMBasicBlockRef after = bridge_split_before(anchor);
+  LLVMBasicBlockRef wait = LLVMInsertBasicBlockInContext(pass->context, after, "turn.wait");
+  replace_branch(pass, before, is_first, after, wait);
+  LLVMPositionBuilderAtEnd(builder, wait);
+  LLVMValueRef ahead = LLVMBuildPhi(builder, LLVMTypeOf(group), "ahead");
+  build_barrier(pass);
+  LLVMValueRef left = LLVMBuildNUWSub(builder, ahead, constant_i32(pass, 1), "");
+  LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, left, ""), after, wait);
+  LLVMAddIncoming(ahead, (LLVMValueRef[]){group, left}, (LLVMBasicBlockRef[]){before, wait}, 2);
+}
+
+static void end_turn(Pass *pass, LLVMValueRef exit, int group_threads) {
+  LLVMBuilderRef builder = pass->builder;
+  LLVMBasicBlockRef before = LLVMGetInstructionParent(exit);
+  build_before(pass, exit);
+  LLVMValueRef has_turns = LLVMBuildICmp(builder, LLVMIntUGT, build_block_size(pass),
+                                         constant_i32(pass, group_threads), "");
+  LLVMBasicBlockRef after = bridge_split_before(exit);
+  LLVMBasicBlockRef hand_over = LLVMInsertBasicBlockInContext(pass->context, after, "turn.end");
+  replace_branch(pass, before, has_turns, hand_over, after);
+  LLVMPositionBuilderAtEnd(builder, hand_over);
+  build_barrier(pass);
+  LLVMBuildBr(builder, after);
+}
+
+Entry build_entry(Pass *pass, LLVMValueRef function, Slab slab, bool is_kernel) {
+  LLVMBasicBlockRef body = split_off_allocas(pass, function);
+  Values exits = {0};
+  FOR_EACH_BLOCK (block, function)
+    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+      PUSH(pass->arena, &exits, LLVMGetBasicBlockTerminator(block));
+  Entry entry = {.anchor = LLVMGetFirstInstruction(body)};
+  if (slab.has_fallback) {
+    LLVMBasicBlockRef fallback = bridge_clone_body(body, ".fallback");
+    LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(function);
+    build_before(pass, LLVMGetBasicBlockTerminator(start));
+    LLVMValueRef fits = LLVMBuildICmp(pass->builder, LLVMIntULE, build_block_size(pass),
+                                      constant_i32(pass, slab.served), "fits");
+    replace_branch(pass, start, fits, body, fallback);
+  }
+  build_before(pass, entry.anchor);
+  LLVMValueRef thread = entry.slot = build_thread_number(pass);
+  if (slab.served <= slab.threads)
+    return entry;
+  entry.slot = LLVMBuildURem(pass->builder, thread, constant_i32(pass, slab.threads), "slot");
+  if (is_kernel) {
+    wait_for_turn(pass, entry.anchor, thread, slab.threads);
+    FOR_EACH (exit, exits)
+      end_turn(pass, *exit, slab.threads);
+    add_attribute(pass, function, "convergent");
+  }
+  return entry;
+}
+
+// Units narrower than a word take turns within it by warp, so that each lane still has a bank of
+// its own and the address stays linear in the index.
+LLVMValueRef build_slot_offset(Pass *pass, const Entry *entry, int64_t unit_bytes) {
+  LLVMBuilderRef builder = pass->builder;
+  build_before(pass, entry->anchor);
+  if (unit_bytes >= 4)
+    return LLVMBuildNUWMul(builder, entry->slot, constant_i32(pass, unit_bytes), "");
+  LLVMValueRef lanes = constant_i32(pass, WARP_THREADS);
+  LLVMValueRef in_word = constant_i32(pass, 4 / unit_bytes);
+  LLVMValueRef warp = LLVMBuildUDiv(builder, entry->slot, lanes, "");
+  LLVMValueRef word =
+      LLVMBuildNUWMul(builder, LLVMBuildUDiv(builder, warp, in_word, ""), lanes, "");
+  word = LLVMBuildNUWAdd(builder, word, LLVMBuildURem(builder, entry->slot, lanes, ""), "");
+  LLVMValueRef byte = LLVMBuildNUWMul(builder, LLVMBuildURem(builder, warp, in_word, ""),
+                                      constant_i32(pass, unit_bytes), "");
+  return LLVMBuildNUWAdd(builder, LLVMBuildNUWMul(builder, word, constant_i32(pass, 4), ""), byte,
+                         "");
+}

@@ -1,0 +1,138 @@
+#include "promote/explain.h"
+
+#include "promote/requests.h"
+#include "promote/tags.h"
+#include "support/ir.h"
+
+#include <inttypes.h>
+
+static const Reason variable_size = {
+    "variable-size", "its size is known only at run time, or it is allocated more than once",
+    "declare it with a constant size"};
+static const Reason large_copy = {"large-copy",
+                                  "it is copied whole, and is too large for registers",
+                                  "copy it in smaller pieces"};
+static const Reason not_optimized = {"optnone", "its function is not to be optimised",
+                                     "compile with -O1 or above, and without optnone"};
+
+static bool is_requested(Pass *pass, LLVMValueRef alloca) {
+  Want request = requested_place(pass, alloca);
+  return request != WANT_AUTO && request != WANT_LOCAL;
+}
+
+static void stayed(Pass *pass, LLVMValueRef alloca, int64_t bytes, const Reason *reason,
+                   LLVMValueRef access) {
+  Subject subject = describe_object(pass, alloca, (uint64_t)bytes);
+  remark_stayed(pass, function_of(alloca), &subject, reason, access, is_requested(pass, alloca));
+}
+
+void explain_skipped(Pass *pass, LLVMValueRef function, const Objects *objects) {
+  FOR_EACH (each, *objects) {
+    const Object *object = *each;
+    const Reason *reason = reason_to_skip(pass, object);
+    if (reason && !get_tag(pass, object->root, TAG_FALLBACK))
+      stayed(pass, object->root, object->bytes, reason,
+             reason == object->obstacle ? object->obstacle_at : NULL);
+  }
+  FOR_EACH_INSTRUCTION (alloca, function) {
+    uint64_t bytes = 0;
+    if (LLVMIsAAllocaInst(alloca) && !bridge_static_alloca_bytes(alloca, &bytes))
+      stayed(pass, alloca, 0, &variable_size, alloca);
+  }
+}
+
+static LLVMValueRef hottest_access(const Part *part, const Profile *profile) {
+  LLVMValueRef hottest = NULL;
+  FOR_EACH (access, part->accesses)
+    if ((is_indexed(*access) || !part->indexed) &&
+        (!hottest || weight_of(profile, (*access)->instruction) > weight_of(profile, hottest)))
+      hottest = (*access)->instruction;
+  return hottest;
+}
+
+void explain_layout(Pass *pass, const Layout *layout, const Map *candidates,
+                    const Profile *profile) {
+  static const char *const places[CHOICE_COUNT] = {NULL, NULL, "selects", "packed", "shared"};
+  const Object *object = layout->object;
+  int64_t in_registers = 0;
+  int64_t left_behind = 0;
+  const Reason *last_reason = &large_copy;
+  FOR_EACH (part, layout->parts) {
+    const Candidate *candidate = map_get(candidates, part);
+    if (!candidate) {
+      *(part->place == PLACE_LOCAL ? &left_behind : &in_registers) += part_bytes(part);
+    } else if (candidate->choice == CHOICE_LOCAL) {
+      stayed(pass, object->root, part_bytes(part) + left_behind, candidate->reason,
+             hottest_access(part, profile));
+      left_behind = 0;
+      last_reason = candidate->reason;
+    } else {
+      Subject subject = describe_object(pass, object->root, (uint64_t)part_bytes(part));
+      remark_placed(pass, object->function, &subject, places[candidate->choice], NULL);
+    }
+  }
+  if (left_behind)
+    stayed(pass, object->root, left_behind, last_reason,
+           hottest_access(&layout->parts.at[0], profile));
+  if (in_registers) {
+    Subject subject = describe_object(pass, object->root, (uint64_t)in_registers);
+    remark_placed(pass, object->function, &subject, "registers", "split");
+  }
+}
+
+void explain_slab(Pass *pass, LLVMValueRef kernel, Slab slab, int64_t bytes) {
+  remark_changed(pass, kernel, NULL, "slab",
+                 format_text(pass->arena,
+                             "slices for %d threads take %" PRId64 " bytes of shared memory",
+                             slab.threads, bytes));
+  if (slab.served > slab.threads)
+    remark_changed(pass, kernel, NULL, "turns",
+                   format_text(pass->arena, "blocks of up to %d threads take turns on the slices",
+                               slab.served));
+  if (slab.has_fallback)
+    remark_changed(
+        pass, kernel, NULL, "fallback-body",
+        format_text(pass->arena,
+                    "blocks of more than %d threads run a second body, which keeps the stack frame",
+                    slab.served));
+}
+
+typedef struct {
+  Pass *pass;
+  LLVMValueRef function;
+  Map seen;
+} Visit;
+
+static void explain_promoted(void *state, SourceVariable variable) {
+  Visit *visit = state;
+  Pass *pass = visit->pass;
+  if (!set_add(pass->arena, &visit->seen, variable.identity))
+    return;
+  Subject subject = {.name =
+                         format_text(pass->arena, "%.*s", (int)variable.name_length, variable.name),
+                     .bytes = variable.bytes,
+                     .location = variable.location};
+  if (!map_get(&pass->reported, variable.identity))
+    remark_placed(pass, visit->function, &subject, "registers", "llvm");
+}
+
+static void explain_unoptimized(Pass *pass, LLVMValueRef function) {
+  FOR_EACH_IN_BLOCK (alloca, LLVMGetEntryBasicBlock(function)) {
+    uint64_t bytes = 0;
+    if (LLVMIsAAllocaInst(alloca) && bridge_static_alloca_bytes(alloca, &bytes) &&
+        LLVMGetTypeKind(LLVMGetAllocatedType(alloca)) == LLVMArrayTypeKind)
+      stayed(pass, alloca, (int64_t)bytes, &not_optimized, NULL);
+  }
+}
+
+void explain_the_rest(Pass *pass) {
+  FOR_EACH_FUNCTION (function, pass->module) {
+    if (LLVMIsDeclaration(function))
+      continue;
+    if (has_attribute(function, "optnone"))
+      explain_unoptimized(pass, function);
+    else if (bridge_remarks_wanted(pass->context))
+      bridge_visit_value_arrays(function, explain_promoted,
+                                &(Visit){.pass = pass, .function = function});
+  }
+}

@@ -1,0 +1,12 @@
+// Objects whose every offset is constant, which go to registers at no price.
+#ifndef ONCHIP_PROMOTE_FIXED_H
+#define ONCHIP_PROMOTE_FIXED_H
+
+#include "pass.h"
+
+// Scalars that are only loaded and stored whole. An optimised function has none left.
+bool promote_scalars(Pass *pass, LLVMValueRef function);
+
+bool promote_fixed(Pass *pass, LLVMValueRef function);
+
+#endif

@@ -1,0 +1,146 @@
+#include "promote/limit.h"
+
+#include "promote/constants.h"
+#include "promote/pressure.h"
+#include "promote/reach.h"
+#include "promote/target.h"
+#include "support/ir.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+  const char *name; // A pass that changes a signature replaces the function, but not its name.
+  RegisterLimit limit;
+  uint64_t fingerprint;
+} KernelLimit;
+
+struct RegisterLimits {
+  VECTOR(KernelLimit) kernels;
+  Map by_function;
+};
+
+static int own_bound(LLVMValueRef kernel) {
+  uint64_t exact = bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS);
+  uint64_t threads = exact ? exact : bridge_launch_limit(kernel, LAUNCH_MAX_THREADS);
+  return (int)MIN(threads, MAX_BLOCK_THREADS);
+}
+
+int stated_threads(Pass *pass, LLVMValueRef kernel) {
+  return own_bound(kernel) ? own_bound(kernel) : (int)pass->options.block_size;
+}
+
+bool fits_registers(RegisterLimit limit, int words) {
+  return words + REGISTER_OVERHEAD <= limit.most || words <= limit.before;
+}
+
+static uint64_t fingerprint(const KernelReach *reach) {
+  uint64_t hash = 0;
+  FOR_EACH (function, reach->functions)
+    FOR_EACH_INSTRUCTION (instruction, *function)
+      if (!calls_intrinsic(instruction, "llvm.dbg."))
+        hash = hash * 1000003 + opcode_of(instruction);
+  return hash;
+}
+
+static bool uses_memory(const KernelReach *reach) {
+  FOR_EACH (function, reach->functions) {
+    for (unsigned i = 0; i < LLVMCountParams(*function); i++)
+      if (byval_type(LLVMGetParam(*function, i)))
+        return true;
+    FOR_EACH_INSTRUCTION (instruction, *function)
+      if (LLVMIsAAllocaInst(instruction) || LLVMIsAExtractElementInst(instruction) ||
+          LLVMIsAInsertElementInst(instruction))
+        return true;
+  }
+  return getenv("ONCHIP_DUMP");
+}
+
+static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelReach *reach) {
+  Pressure most = {0};
+  FOR_EACH (function, reach->functions) {
+    Pressure pressure = measure_pressure(pass, *function);
+    most.between_blocks = MAX(most.between_blocks, pressure.between_blocks);
+    most.in_order = MAX(most.in_order, pressure.in_order);
+  }
+  if (getenv("ONCHIP_DUMP"))
+    fprintf(stderr, "PRESSURE %s %d %d %d %zu\n", name_of(kernel), most.between_blocks,
+            most.in_order, own_bound(kernel), count_instructions(kernel));
+  int threads = stated_threads(pass, kernel);
+  int blocks = threads ? (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32) : 1;
+  // Too low a guess at what the kernel took only makes the limit safer.
+  if (!threads)
+    threads = largest_block(MIN(most.between_blocks + LEAST_OVERHEAD, MAX_THREAD_REGISTERS));
+  int registers = most_registers(threads, MAX(blocks, 1));
+  uint64_t own = bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS);
+  if (own)
+    registers = (int)MIN(own, MAX_THREAD_REGISTERS);
+  else if (pass->options.max_registers)
+    registers = stated_threads(pass, kernel) ? MIN(registers, (int)pass->options.max_registers)
+                                             : (int)pass->options.max_registers;
+  return (RegisterLimit){registers, most.in_order};
+}
+
+RegisterLimits *take_register_limits(Pass *pass) {
+  RegisterLimits *limits = NEW(pass->arena, RegisterLimits, 1);
+  FOR_EACH_FUNCTION (kernel, pass->module) {
+    if (LLVMIsDeclaration(kernel) || !bridge_is_kernel(kernel))
+      continue;
+    KernelReach reach = find_kernel_reach(pass, kernel);
+    if (uses_memory(&reach))
+      PUSH(pass->arena, &limits->kernels,
+           {format_text(pass->arena, "%s", name_of(kernel)), find_limit(pass, kernel, &reach),
+            fingerprint(&reach)});
+  }
+  return limits;
+}
+
+void spread_register_limits(Pass *pass, RegisterLimits *limits) {
+  FOR_EACH (entry, limits->kernels) {
+    LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
+    KernelReach reach = kernel ? find_kernel_reach(pass, kernel) : (KernelReach){0};
+    FOR_EACH (function, reach.functions) {
+      const RegisterLimit *known = map_get(&limits->by_function, *function);
+      if (!known || entry->limit.most < known->most)
+        map_put(pass->arena, &limits->by_function, *function, &entry->limit);
+    }
+  }
+}
+
+RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef function) {
+  const RegisterLimit *known = map_get(&limits->by_function, function);
+  return known ? *known : (RegisterLimit){most_registers(MAX_BLOCK_THREADS, 1), 0};
+}
+
+static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, bool calls_unknown_code) {
+  bool is_bounded = own_bound(kernel) != 0;
+  // Slices rely on the option's bound, so a larger block must fail to launch.
+  if (!is_bounded && pass->options.block_size) {
+    bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, pass->options.block_size);
+    is_bounded = true;
+  }
+  // A cap below what a function of another module takes would fail the link.
+  if (bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS) || calls_unknown_code ||
+      (!pass->options.max_registers && (is_bounded || registers == MAX_THREAD_REGISTERS)))
+    return;
+  // ptxas takes maxnreg as leave to use that many, but keeps its own aim under a bound.
+  if (!is_bounded && registers == most_registers(MAX_BLOCK_THREADS, 1))
+    bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, MAX_BLOCK_THREADS);
+  else
+    bridge_set_launch_limit(kernel, LAUNCH_MAX_REGISTERS, (unsigned)registers);
+  remark_changed(pass, kernel, NULL, "register-cap",
+                 format_text(pass->arena,
+                             "the kernel is held to %d registers, for blocks of up to %d threads",
+                             registers, largest_block(registers)));
+}
+
+void apply_register_limits(Pass *pass, const RegisterLimits *limits) {
+  FOR_EACH (entry, limits->kernels) {
+    LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
+    if (!kernel)
+      continue;
+    KernelReach reach = find_kernel_reach(pass, kernel);
+    if (fingerprint(&reach) != entry->fingerprint)
+      cap_kernel(pass, kernel, entry->limit.most, reach.reaches_unknown_code);
+  }
+}

@@ -1,0 +1,29 @@
+// A block has 65,536 registers in all, so a kernel that takes more may lose its largest blocks.
+// Each kernel keeps the largest block that it had: its limit is taken before anything changes,
+// plans stay within it, and ptxas is told of it.
+#ifndef ONCHIP_PROMOTE_LIMIT_H
+#define ONCHIP_PROMOTE_LIMIT_H
+
+#include "pass.h"
+
+typedef struct {
+  int most;   // Registers for each thread.
+  int before; // The words that were live together.
+} RegisterLimit;
+
+typedef struct RegisterLimits RegisterLimits;
+
+RegisterLimits *take_register_limits(Pass *pass);
+// Hands each kernel's limit to the functions that it reaches now.
+void spread_register_limits(Pass *pass, RegisterLimits *limits);
+RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef function);
+// Caps the kernels whose code has changed since the limits were taken.
+void apply_register_limits(Pass *pass, const RegisterLimits *limits);
+
+// From the kernel's bounds or the option block-size; 0 where there are none.
+int stated_threads(Pass *pass, LLVMValueRef kernel);
+
+// Whether that many live words fit the limit without new spills.
+bool fits_registers(RegisterLimit limit, int words);
+
+#endif

@@ -1,0 +1,98 @@
+#include "promote/plan.h"
+
+#include "promote/constants.h"
+#include "promote/slab.h"
+
+#include <math.h>
+
+static const Reason cold = {"cold", "it is used too rarely for another place to matter",
+                            "nothing is needed"};
+static const Reason no_gain = {
+    "no-gain", "it is indexed at run time, and no other place is estimated to be faster",
+    "make its indices constant, or ask for a place with ONCHIP_REGISTERS or ONCHIP_SHARED"};
+static const Reason register_limit = {
+    "register-limit",
+    "in registers it would spill, or keep the kernel's largest blocks from launching",
+    "state __launch_bounds__, or raise the option max-registers"};
+static const Reason not_packable = {"not-packable", "its elements don't fit 64 bits together",
+                                    "drop the option place=packed"};
+
+// The array may take the place of values that are live now, so unrolling is judged hopefully here
+// and exactly on its draft.
+static Load hopeful_move(Load load, const Candidate *candidate, Choice choice) {
+  Load moved = move_load(load, candidate, CHOICE_LOCAL, choice);
+  if (choice == CHOICE_UNROLLED)
+    moved.words = MAX(load.words, candidate->words[choice]);
+  return moved;
+}
+
+static bool is_wanted(Want want, Choice choice) {
+  if (want == WANT_PACKED)
+    return choice == CHOICE_PACKED;
+  return want == WANT_AUTO || want == WANT_REGISTERS;
+}
+
+// The best place but a slice, given the choices so far.
+static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) {
+  Load best = load;
+  double best_time = candidate->want == WANT_AUTO ? usual_time(unit, load) : INFINITY;
+  for (Choice choice = CHOICE_UNROLLED; choice <= CHOICE_PACKED; choice++) {
+    if (!candidate->is_open[choice] || !is_wanted(candidate->want, choice))
+      continue;
+    Load moved = hopeful_move(load, candidate, choice);
+    double time = usual_time(unit, moved) * (choice == CHOICE_UNROLLED ? 1 : SELECT_MARGIN);
+    if (time >= best_time)
+      continue;
+    if (!fits_registers(unit->registers, moved.words)) {
+      candidate->reason = &register_limit;
+      continue;
+    }
+    best = moved;
+    best_time = time;
+    candidate->choice = choice;
+  }
+  return best;
+}
+
+static const Reason *explain(const Unit *unit, const Candidate *candidate, Load local) {
+  if (candidate->want == WANT_PACKED)
+    return &not_packable;
+  if (candidate->want == WANT_SHARED && unit->no_slab)
+    return unit->no_slab;
+  Load without = local;
+  without.cost = add_cost(local.cost, candidate->costs[CHOICE_LOCAL], -1);
+  if (candidate->want == WANT_AUTO &&
+      usual_time(unit, without) > (1 - COLD_SHARE) * usual_time(unit, local))
+    return &cold;
+  if (candidate->reason)
+    return candidate->reason;
+  return unit->no_slab ? unit->no_slab : &no_gain;
+}
+
+Slab plan_places(Pass *pass, Survey *survey) {
+  Load local = local_load(survey);
+  Load load = local;
+  FOR_EACH (candidate, survey->candidates)
+    load = choose_registers(survey->unit, candidate, load);
+  Slab slab = plan_slab(pass, survey, load);
+  FOR_EACH (candidate, survey->candidates)
+    if (candidate->choice == CHOICE_LOCAL)
+      candidate->reason = explain(survey->unit, candidate, local);
+  return slab;
+}
+
+const Reason *check_unrolled(const Survey *survey, int words) {
+  if (!fits_registers(survey->unit->registers, words))
+    return &register_limit;
+  Load local = local_load(survey);
+  Load load = local;
+  FOR_EACH (candidate, survey->candidates) {
+    if (candidate->choice != CHOICE_UNROLLED)
+      continue;
+    if (candidate->want == WANT_REGISTERS)
+      return NULL;
+    load = move_load(load, candidate, CHOICE_LOCAL, CHOICE_UNROLLED);
+  }
+  load.words = words;
+  return usual_time(survey->unit, load) <= usual_time(survey->unit, local) ? NULL : &no_gain;
+}

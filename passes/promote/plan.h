@@ -1,0 +1,20 @@
+// The one cost model: it gives each candidate of a survey its place. The IR is untouched.
+#ifndef ONCHIP_PROMOTE_PLAN_H
+#define ONCHIP_PROMOTE_PLAN_H
+
+#include "promote/survey.h"
+
+// The shared memory that holds a kernel's slices.
+typedef struct {
+  int threads;       // That it has slices for; 0 where there is no slab.
+  int served;        // The largest block that runs on it. Beyond `threads`, groups take turns.
+  bool has_fallback; // Larger blocks run a second body, with the arrays in local memory.
+} Slab;
+
+Slab plan_places(Pass *pass, Survey *survey);
+
+// Whether registers can hold the candidates that chose CHOICE_UNROLLED, now that the live words
+// are known. Otherwise the reason.
+const Reason *check_unrolled(const Survey *survey, int words);
+
+#endif

@@ -1,0 +1,15 @@
+// How many registers a function needs, judged from the values that are live together.
+#ifndef ONCHIP_PROMOTE_PRESSURE_H
+#define ONCHIP_PROMOTE_PRESSURE_H
+
+#include "pass.h"
+
+// In 32-bit words.
+typedef struct {
+  int between_blocks; // No schedule needs fewer.
+  int in_order;       // With each block's instructions in their present order.
+} Pressure;
+
+Pressure measure_pressure(Pass *pass, LLVMValueRef function);
+
+#endif

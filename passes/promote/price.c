@@ -1,0 +1,164 @@
+#include "promote/price.h"
+
+#include "promote/address.h"
+#include "promote/constants.h"
+#include "promote/target.h"
+#include "support/ir.h"
+
+#include <math.h>
+
+enum { WORD_BYTES = 4, SECTORS_IN_ROW = 4, MAX_COUNTER_VALUES = 24 };
+
+static double words_of(const Part *part, const Access *access) {
+  return (double)round_up(bytes_within(part, access), WORD_BYTES) / WORD_BYTES;
+}
+
+// How many distinct values turn up in so many draws among `choices`.
+static double distinct(double choices, double draws) {
+  return choices * (1 - pow(1 - 1 / choices, draws));
+}
+
+// A stack pointer or a fill count: lanes start together and drift apart by small steps.
+static bool is_counter(Pass *pass, LLVMValueRef index) {
+  Values values = {0};
+  Map seen = {0};
+  PUSH(pass->arena, &values, index);
+  for (size_t next = 0; next < values.count; next++) {
+    LLVMValueRef value = values.at[next];
+    if (LLVMIsAConstant(value) || !set_add(pass->arena, &seen, value))
+      continue;
+    LLVMOpcode opcode = opcode_of(value);
+    if (seen.count > MAX_COUNTER_VALUES ||
+        (opcode != LLVMPHI && opcode != LLVMSelect && opcode != LLVMAdd && !LLVMIsACastInst(value)))
+      return LLVMTypeOf(value) == integer_type(pass, 1);
+    for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(value); i++)
+      PUSH(pass->arena, &values, LLVMGetOperand(value, i));
+  }
+  return true;
+}
+
+// Among how many words the lanes of a warp spread.
+static double spread_of(Pass *pass, const Profile *profile, const Access *access) {
+  const Address *address = access->address;
+  if (!is_indexed(access) ||
+      !may_diverge(profile->divergence, LLVMGetOperand(access->instruction, access->operand)))
+    return 1;
+  double rows = (double)MIN(count_offsets(access->offsets),
+                            (access->offsets.last - access->offsets.first) / WORD_BYTES + 1);
+  FOR_EACH (term, address->terms)
+    if (may_diverge(profile->divergence, term->value) && !is_counter(pass, term->value))
+      return rows;
+  return MIN(rows, COUNTER_SPREAD);
+}
+
+Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
+  Cost cost = {0};
+  FOR_EACH (each, part->accesses) {
+    const Access *access = *each;
+    double spread = spread_of(pass, profile, access);
+    double sectors = SECTORS_IN_ROW * distinct(spread, (double)WARP_THREADS / SECTORS_IN_ROW);
+    double read = MAX(LOCAL_READ_CYCLES, LOCAL_ROW_CYCLES * distinct(spread, WARP_THREADS));
+    double words = words_of(part, access);
+    Cost once = {INSTRUCTION_CYCLES * ceil(words / 4),
+                 words * (access->writes ? LOCAL_SECTOR_CYCLES * sectors : read),
+                 access->writes ? INSTRUCTION_LATENCY
+                                : LOCAL_LATENCY * (is_indexed(access) ? 1 : OVERLAPPED_SHARE)};
+    cost = add_cost(cost, once, weight_of(profile, access->instruction));
+  }
+  return cost;
+}
+
+static Cost price_instructions(double count, double cycles, double depth) {
+  return (Cost){count * cycles, 0, count + depth * INSTRUCTION_LATENCY};
+}
+
+static int64_t narrowest_access(const Part *part) {
+  int64_t bytes = WORD_BYTES;
+  FOR_EACH (access, part->accesses)
+    if (is_indexed(*access) || !is_bulk_access((*access)->instruction))
+      bytes = MIN(bytes, alignment_of((*access)->offsets, (*access)->bytes & -(*access)->bytes));
+  return bytes;
+}
+
+int words_in_registers(const Part *part) {
+  int64_t cell = narrowest_access(part);
+  return (int)(round_up(part_bytes(part), cell) / cell);
+}
+
+int touched_words(const Part *part) {
+  int64_t bytes = 0;
+  FOR_EACH (access, part->accesses)
+    bytes += (*access)->writes ? 0 : bytes_within(part, *access);
+  return (int)(round_up(MIN(bytes, part_bytes(part)), WORD_BYTES) / WORD_BYTES);
+}
+
+Cost price_in_registers(const Profile *profile, const Part *part, const Map *resolved) {
+  Cost cost = {0};
+  double cell = (double)narrowest_access(part);
+  FOR_EACH (each, part->accesses) {
+    const Access *access = *each;
+    if (!is_indexed(access) || (resolved && map_get(resolved, access)))
+      continue;
+    double choices = (double)count_offsets(access->offsets);
+    double cells = ceil((double)access->bytes / cell);
+    double count = access->writes ? choices * (1 + cells) : (choices - 1) * cells + log2(choices);
+    cost =
+        add_cost(cost, price_instructions(count, SELECT_CYCLES, access->writes ? 2 : log2(choices)),
+                 weight_of(profile, access->instruction));
+  }
+  return cost;
+}
+
+Cost price_packed(const Profile *profile, const Part *part) {
+  double words = part_bytes(part) / part->unit_bytes * part->unit_bits > 32 ? 2 : 1;
+  Cost cost = {0};
+  FOR_EACH (each, part->accesses) {
+    const Access *access = *each;
+    double count = !is_indexed(access) ? 1 : access->writes ? 2 + 3 * words : 3;
+    if (!is_bulk_access(access->instruction))
+      count *= ceil((double)access->bytes / 8);
+    cost = add_cost(cost, price_instructions(count, INSTRUCTION_CYCLES, 2),
+                    weight_of(profile, access->instruction));
+  }
+  return cost;
+}
+
+// False where an access narrower than a unit of two words would meet another lane's bank.
+static bool price_with_unit(Pass *pass, const Profile *profile, const Part *part, int64_t unit,
+                            Cost *cost) {
+  FOR_EACH (each, part->accesses) {
+    const Access *access = *each;
+    int64_t bytes = bytes_within(part, access);
+    Offsets offsets = {MAX(access->offsets.first, part->begin) - part->begin, 0,
+                       access->offsets.step};
+    int64_t piece = MIN(alignment_of(offsets, unit), bytes & -bytes);
+    LLVMTypeRef type = accessed_type(access->instruction);
+    if (unit > WORD_BYTES &&
+        (piece < unit || (type && (LLVMGetTypeKind(type) == LLVMVectorTypeKind ||
+                                   LLVMABIAlignmentOfType(pass->layout, type) < unit))))
+      return false;
+    double pieces = (double)bytes / (double)piece;
+    double address = offsets.step % unit ? 3 : 0;
+    double joining = type && piece < WORD_BYTES ? pieces - 1 : 0;
+    Cost once = {
+        INSTRUCTION_CYCLES * (pieces + address + joining),
+        SHARED_CYCLES * pieces * (double)MAX(piece, WORD_BYTES) / WORD_BYTES,
+        INSTRUCTION_LATENCY * (pieces + address) +
+            (access->writes ? 0 : SHARED_LATENCY * (is_indexed(access) ? 1 : OVERLAPPED_SHARE))};
+    *cost = add_cost(*cost, once, weight_of(profile, access->instruction));
+  }
+  return true;
+}
+
+Cost price_in_slice(Pass *pass, const Profile *profile, const Part *part, int64_t *unit_bytes) {
+  Cost best = {INFINITY, 0, 0};
+  for (int64_t unit = 8; unit >= 1; unit /= 2) {
+    Cost cost = {0};
+    if (price_with_unit(pass, profile, part, unit, &cost) &&
+        cost.issue + cost.memory < best.issue + best.memory) {
+      best = cost;
+      *unit_bytes = unit;
+    }
+  }
+  return best;
+}

@@ -1,0 +1,20 @@
+// What the accesses to one part cost in each place.
+#ifndef ONCHIP_PROMOTE_PRICE_H
+#define ONCHIP_PROMOTE_PRICE_H
+
+#include "promote/part.h"
+#include "promote/profile.h"
+
+Cost price_in_local(Pass *pass, const Profile *profile, const Part *part);
+// Leaves out the accesses in `resolved`, which may be null.
+Cost price_in_registers(const Profile *profile, const Part *part, const Map *resolved);
+Cost price_packed(const Profile *profile, const Part *part);
+// Also chooses the bytes of a thread that lie together.
+Cost price_in_slice(Pass *pass, const Profile *profile, const Part *part, int64_t *unit_bytes);
+
+// The registers that the part takes: a narrow element has one of its own.
+int words_in_registers(const Part *part);
+// Those of a part with no index: at most the words that are read.
+int touched_words(const Part *part);
+
+#endif

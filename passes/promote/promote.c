@@ -1,0 +1,96 @@
+#include "promote/promote.h"
+
+#include "calls/obstacles.h"
+#include "promote/apply.h"
+#include "promote/explain.h"
+#include "promote/fixed.h"
+#include "promote/lanes.h"
+#include "promote/lengths.h"
+#include "promote/requests.h"
+#include "promote/trial.h"
+#include "support/ir.h"
+
+enum { MAX_TRIALS = 8 };
+
+static const Reason many_trials = {"unroll-trials",
+                                   "too many attempts at unrolling were made in its function",
+                                   "mark the loops that index it with '#pragma unroll'"};
+
+static bool expand_runtime_lengths(Pass *pass, LLVMValueRef function) {
+  Objects held = {0};
+  Objects objects = analyse_allocas(pass, function);
+  FOR_EACH (object, objects)
+    if (is_held_by_lengths(*object) && reason_to_skip(pass, *object) == (*object)->obstacle &&
+        (*object)->bytes <= pass->options.max_object_bytes)
+      PUSH(pass->arena, &held, *object);
+  expand_lengths(pass, &held);
+  FOR_EACH (object, held)
+    remark_changed(pass, function, NULL, "element-loop",
+                   "a copy or fill of a run-time length is a loop over elements");
+  return held.count;
+}
+
+static bool wants_unrolling(const Survey *survey) {
+  FOR_EACH (candidate, survey->candidates)
+    if (candidate->choice == CHOICE_UNROLLED)
+      return true;
+  return false;
+}
+
+static bool place_unit(Pass *pass, const Unit *unit) {
+  bool changed = false;
+  Map refusals = {0};
+  for (int trial = 0;; trial++) {
+    Survey survey = survey_unit(pass, unit, &refusals);
+    Slab slab = plan_places(pass, &survey);
+    if (!wants_unrolling(&survey))
+      return apply_plan(pass, &survey, slab) || changed;
+    FOR_EACH (own, survey.functions) {
+      if (trial >= MAX_TRIALS) {
+        FOR_EACH (object, own->objects)
+          if (!map_get(&refusals, (*object)->root))
+            map_put(pass->arena, &refusals, (*object)->root, (void *)&many_trials);
+      } else if (try_unrolling(pass, &survey, own->function, &refusals)) {
+        changed = true;
+        promote_fixed(pass, own->function);
+      }
+    }
+  }
+}
+
+static bool for_each_function(Pass *pass, bool (*step)(Pass *, LLVMValueRef)) {
+  bool changed = false;
+  Values functions = optimizable_functions(pass);
+  FOR_EACH (function, functions)
+    changed |= step(pass, *function);
+  return changed;
+}
+
+// What any optimiser would do to unoptimised code is no reason to cap a kernel's registers.
+static bool catch_up(Pass *pass, LLVMValueRef function) {
+  if (!promote_scalars(pass, function))
+    return false;
+  promote_fixed(pass, function);
+  return true;
+}
+
+bool promote_module(Pass *pass) {
+  bool changed = tag_allocas(pass, false);
+  changed |= for_each_function(pass, catch_up);
+  RegisterLimits *limits = take_register_limits(pass);
+  changed |= for_each_function(pass, select_lanes);
+  changed |= for_each_function(pass, promote_fixed);
+  if (remove_obstacles(pass)) {
+    changed = true;
+    for_each_function(pass, promote_fixed);
+  }
+  changed |= for_each_function(pass, expand_runtime_lengths);
+  spread_register_limits(pass, limits);
+  Units units = form_units(pass, limits, &changed);
+  FOR_EACH (unit, units)
+    changed |= place_unit(pass, unit);
+  if (changed)
+    apply_register_limits(pass, limits);
+  explain_the_rest(pass);
+  return changed;
+}

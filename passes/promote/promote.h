@@ -1,0 +1,9 @@
+// onchip-promote: gives every per-thread object its place.
+#ifndef ONCHIP_PROMOTE_PROMOTE_H
+#define ONCHIP_PROMOTE_PROMOTE_H
+
+#include "pass.h"
+
+bool promote_module(Pass *pass);
+
+#endif

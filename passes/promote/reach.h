@@ -1,0 +1,19 @@
+// The code that a kernel can run, and what that means for its launches.
+#ifndef ONCHIP_PROMOTE_REACH_H
+#define ONCHIP_PROMOTE_REACH_H
+
+#include "remark.h"
+
+typedef struct {
+  Values functions; // With a body. The kernel is the first.
+  bool reaches_unknown_code;
+  uint64_t shared_bytes; // Of its statics, with padding.
+  bool has_slab;
+  // Why more shared memory might break a launch that works; null where it can't.
+  const Reason *launch_hazard;
+  bool threads_cooperate; // Through barriers, warp operations or waiting.
+} KernelReach;
+
+KernelReach find_kernel_reach(Pass *pass, LLVMValueRef kernel);
+
+#endif

@@ -1,0 +1,30 @@
+// Which loops alone keep an index from being constant, and how to get rid of each.
+#ifndef ONCHIP_PROMOTE_RESOLVE_H
+#define ONCHIP_PROMOTE_RESOLVE_H
+
+#include "promote/object.h"
+
+typedef struct {
+  LoopRef loop;
+  unsigned trips;  // LLVM has proven that the header runs at most this often; or 0.
+  bool is_exact;   // And never less.
+  unsigned bound;  // An access runs off its object after this many iterations; or 0.
+  bool is_certain; // That access runs in every iteration, so the loop can't go on.
+  unsigned period; // Every index repeats after this many iterations; or 0.
+  bool has_aperiodic;
+} LoopPlan;
+
+typedef struct {
+  VECTOR(LoopPlan *) loops;
+  Map by_loop;
+  Map resolved;    // The accesses that unrolling makes constant.
+  bool met_pragma; // Some others would be, but for a loop that forbids it.
+} Resolution;
+
+// Adds the object's accesses and the loops that they need.
+void resolve_accesses(Pass *pass, Resolution *resolution, const Object *object);
+
+// Whether another loop of the resolution holds this one.
+bool has_planned_parent(const Resolution *resolution, LoopRef loop);
+
+#endif

@@ -1,0 +1,242 @@
+// A static slab has one size for every launch. Made for a large block, it leaves a multiprocessor
+// few warps when blocks are small; made for a small one, a larger block must take turns on it or
+// do without. So each shape is priced at every block size, and must lose at none.
+#include "promote/slab.h"
+
+#include "promote/constants.h"
+#include "support/ir.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// More arrays than this never fit, and the search is quadratic in them.
+enum { MAX_SLICES = 64 };
+
+static const Reason no_room = {
+    "no-room", "a slice for each thread would not fit the shared memory that is left",
+    "make it smaller, use narrower elements, or state smaller __launch_bounds__"};
+static const Reason occupancy = {
+    "occupancy",
+    "at some block size, a slice of shared memory would cost more in occupancy than it saves",
+    "state __launch_bounds__, or ask for the slice with ONCHIP_SHARED"};
+
+typedef struct {
+  Pass *pass;
+  const Survey *survey;
+  VECTOR(Candidate *) ranked;
+  bool *overlaps; // By rank.
+  Load local, start;
+} Search;
+
+typedef struct {
+  Slab slab;
+  uint64_t taken; // A bit for each rank.
+  int requests_met;
+  double time;
+  int64_t offsets[MAX_SLICES];
+} Attempt;
+
+static double saving_per_byte(const Candidate *candidate) {
+  Cost saved = add_cost(candidate->costs[candidate->choice], candidate->costs[CHOICE_SLICE], -1);
+  return (saved.issue + saved.memory) / (double)part_bytes(candidate->part);
+}
+
+static int compare_ranks(const void *left, const void *right) {
+  const Candidate *a = *(Candidate *const *)left;
+  const Candidate *b = *(Candidate *const *)right;
+  if ((a->want == WANT_SHARED) != (b->want == WANT_SHARED))
+    return a->want == WANT_SHARED ? -1 : 1;
+  if (saving_per_byte(a) != saving_per_byte(b))
+    return saving_per_byte(a) > saving_per_byte(b) ? -1 : 1;
+  return (a > b) - (a < b);
+}
+
+static void rank_candidates(Search *search) {
+  FOR_EACH (candidate, search->survey->candidates)
+    if (candidate->is_open[CHOICE_SLICE] &&
+        (candidate->want == WANT_SHARED ||
+         (candidate->want == WANT_AUTO && saving_per_byte(candidate) > 0)))
+      PUSH(search->pass->arena, &search->ranked, candidate);
+  if (search->ranked.count)
+    qsort((void *)search->ranked.at, search->ranked.count, sizeof *search->ranked.at,
+          compare_ranks);
+  search->ranked.count = MIN(search->ranked.count, MAX_SLICES);
+}
+
+// Only objects of one function can be told apart in time.
+static void find_overlaps(Search *search) {
+  size_t count = search->ranked.count;
+  Arena *arena = search->pass->arena;
+  search->overlaps = NEW(arena, bool, count *count);
+  for (size_t i = 0; i < count * count; i++)
+    search->overlaps[i] = true;
+  FOR_EACH (own, search->survey->functions) {
+    Values allocas = {0};
+    VECTOR(size_t) ranks = {0};
+    Map seen = {0};
+    for (size_t rank = 0; rank < count; rank++) {
+      const Object *object = search->ranked.at[rank]->part->object;
+      if (object->function == own->function &&
+          part_bytes(search->ranked.at[rank]->part) == object->bytes &&
+          set_add(arena, &seen, object)) {
+        PUSH(arena, &allocas, object->root);
+        PUSH(arena, &ranks, rank);
+      }
+    }
+    if (allocas.count < 2)
+      continue;
+    bool *overlaps = NEW(arena, bool, allocas.count *allocas.count);
+    bridge_lifetime_overlaps(allocas.at, allocas.count, overlaps);
+    for (size_t i = 0; i < allocas.count; i++)
+      for (size_t j = 0; j < allocas.count; j++)
+        search->overlaps[ranks.at[i] * count + ranks.at[j]] = overlaps[i * allocas.count + j];
+  }
+}
+
+// The first offset where the slice meets none that is live with it. Slices may share rows only if
+// they have one unit, since only then does each byte belong to the same thread in both.
+static int64_t find_offset(const Search *search, const Attempt *attempt, size_t rank) {
+  const Candidate *own = search->ranked.at[rank];
+  int threads = attempt->slab.threads;
+  int64_t stride = row_stride(own->slice_unit, threads);
+  int64_t offset = 0;
+  for (size_t other = 0; other < rank; other++) {
+    const Candidate *placed = search->ranked.at[other];
+    int64_t begin = attempt->offsets[other];
+    int64_t end = begin + slice_bytes(placed, threads);
+    bool may_share = !search->overlaps[rank * search->ranked.count + other] &&
+                     placed->slice_unit == own->slice_unit && (offset - begin) % stride == 0;
+    if (attempt->taken >> other & 1 && !may_share && offset < end &&
+        begin < offset + slice_bytes(own, threads)) {
+      offset = end;
+      other = SIZE_MAX; // Start again.
+    }
+  }
+  return offset;
+}
+
+static int largest_threads(const Unit *unit) {
+  return unit->stated_threads ? unit->stated_threads : largest_block(unit->registers.most);
+}
+
+typedef struct {
+  Load on_slab, fallback;
+} Bodies;
+
+static double body_time(const Unit *unit, const Slab *slab, const Bodies *bodies, int threads) {
+  return time_at(unit, threads <= slab->served ? bodies->on_slab : bodies->fallback, threads);
+}
+
+static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *bodies) {
+  const Unit *unit = search->survey->unit;
+  int largest = largest_threads(unit);
+  for (int size = WARP_THREADS; size < 2 * largest; size *= 2) {
+    int threads = unit->is_exact ? largest : MIN(size, largest);
+    double floor = threads > slab->served           ? FALLBACK_FLOOR
+                   : threads < unit->stated_threads ? UNDER_BOUND_FLOOR
+                                                    : ODD_BLOCK_FLOOR;
+    if (getenv("ONCHIP_DUMP") && getenv("ONCHIP_SLAB"))
+      fprintf(stderr, " %d:%.2f", threads,
+              time_at(unit, search->local, threads) / body_time(unit, slab, bodies, threads));
+    else if (time_at(unit, search->local, threads) < floor * body_time(unit, slab, bodies, threads))
+      return false;
+  }
+  return true;
+}
+
+static double slab_time(const Unit *unit, const Slab *slab, const Bodies *bodies) {
+  if (unit->stated_threads)
+    return body_time(unit, slab, bodies, unit->stated_threads);
+  return sqrt(body_time(unit, slab, bodies, 128) * body_time(unit, slab, bodies, 256));
+}
+
+static bool has_room(const Unit *unit, int64_t bytes) {
+  if (bytes > unit->slab_room)
+    return false;
+  int threads = largest_threads(unit);
+  int promised =
+      MIN(unit->min_blocks, resident_blocks(unit->target, threads, 1, unit->shared_bytes));
+  return resident_blocks(unit->target, threads, 1, unit->shared_bytes + (int)bytes) >= promised;
+}
+
+// Adds candidates by rank and keeps the best set on the way, since a first array may gain too
+// little until the second has left local memory as well.
+static void try_shape(Search *search, Slab slab, Attempt *best) {
+  const Unit *unit = search->survey->unit;
+  Attempt attempt = {.slab = slab};
+  Bodies bodies = {search->start, search->start};
+  bodies.on_slab.slab_threads = slab.threads;
+  for (size_t rank = 0; rank < search->ranked.count; rank++) {
+    Candidate *candidate = search->ranked.at[rank];
+    attempt.offsets[rank] = find_offset(search, &attempt, rank);
+    int64_t bytes = MAX(bodies.on_slab.slab_bytes,
+                        attempt.offsets[rank] + slice_bytes(candidate, slab.threads));
+    if (!has_room(unit, bytes))
+      continue;
+    if (candidate->reason == &no_room)
+      candidate->reason = &occupancy;
+    attempt.taken |= UINT64_C(1) << rank;
+    attempt.requests_met += candidate->want == WANT_SHARED;
+    bodies.on_slab = move_load(bodies.on_slab, candidate, candidate->choice, CHOICE_SLICE);
+    bodies.fallback = move_load(bodies.fallback, candidate, candidate->choice, CHOICE_LOCAL);
+    bodies.on_slab.slab_bytes = bodies.fallback.slab_bytes = (int)bytes;
+    attempt.time = slab_time(unit, &slab, &bodies) *
+                   (slab.threads < slab.served ? TURN_PENALTY : 1) *
+                   (slab.has_fallback ? FALLBACK_PENALTY : 1);
+    bool is_better = attempt.requests_met > best->requests_met ||
+                     (attempt.requests_met == best->requests_met && attempt.time < best->time);
+    if (is_better && (loses_nowhere(search, &slab, &bodies) || candidate->want == WANT_SHARED))
+      *best = attempt;
+  }
+}
+
+static void try_shapes(Search *search, Attempt *best) {
+  const Unit *unit = search->survey->unit;
+  // A kernel with no bounds may be launched with any block, whatever we guess of its registers.
+  int most = unit->stated_threads ? unit->stated_threads : MAX_BLOCK_THREADS;
+  if (getenv("ONCHIP_SLAB")) {
+    int c = MIN(most, atoi(getenv("ONCHIP_SLAB")) % 10000),
+        s = MIN(most, atoi(getenv("ONCHIP_SLAB")) / 10000);
+    if (!unit->can_take_turns)
+      s = c;
+    try_shape(search, (Slab){c, s, s < most}, best);
+    return;
+  }
+  try_shape(search, (Slab){most, most, false}, best);
+  for (int threads = MAX_BLOCK_THREADS / 2; threads >= 2 * WARP_THREADS; threads /= 2) {
+    if (threads >= most)
+      continue;
+    if (unit->can_take_turns)
+      try_shape(search, (Slab){threads, most, false}, best);
+    for (int served = threads; served < most && !unit->stated_threads; served *= 2)
+      if (served == threads || unit->can_take_turns)
+        try_shape(search, (Slab){threads, served, true}, best);
+  }
+}
+
+Slab plan_slab(Pass *pass, Survey *survey, Load load) {
+  Search search = {.pass = pass, .survey = survey, .local = local_load(survey), .start = load};
+  rank_candidates(&search);
+  if (!search.ranked.count)
+    return (Slab){0};
+  find_overlaps(&search);
+  FOR_EACH (candidate, search.ranked)
+    if (!(*candidate)->reason || (*candidate)->want == WANT_SHARED)
+      (*candidate)->reason = &no_room;
+  Attempt best = {.time = usual_time(survey->unit, load) / SLAB_MARGIN};
+  try_shapes(&search, &best);
+  if (getenv("ONCHIP_DUMP"))
+    fprintf(stderr, "\nPLAN %s local %.0f/%.0f/%.0f start %.2f slab %.2f C=%d S=%d\n",
+            name_of(survey->unit->kernel), search.local.cost.issue, search.local.cost.memory,
+            search.local.cost.latency,
+            usual_time(survey->unit, search.local) / usual_time(survey->unit, load),
+            usual_time(survey->unit, search.local) / best.time, best.slab.threads,
+            best.slab.served);
+  for (size_t rank = 0; rank < search.ranked.count; rank++)
+    if (best.taken >> rank & 1) {
+      search.ranked.at[rank]->choice = CHOICE_SLICE;
+      search.ranked.at[rank]->slab_offset = best.offsets[rank];
+    }
+  return best.slab;
+}

@@ -1,0 +1,109 @@
+#include "promote/survey.h"
+
+#include "promote/pressure.h"
+#include "promote/price.h"
+#include "promote/requests.h"
+#include "promote/resolve.h"
+#include "promote/storage.h"
+#include "promote/tags.h"
+#include "support/ir.h"
+
+static const Reason library_table = {
+    "library-table", "libdevice uses it only for huge arguments",
+    "nothing is needed; __sinf, __cosf, sinpi and cospi have no table"};
+static const Reason asked_local = {"asked-local", "that place was asked for",
+                                   "drop ONCHIP_LOCAL or the option place=local"};
+static const Reason too_large = {"too-large", "it is larger than the option max-object-bytes",
+                                 "make it smaller, or raise the option"};
+static const Reason fallback_body = {
+    "fallback-body", "only blocks too large for its slice of shared memory use this copy",
+    "state __launch_bounds__ to remove it"};
+static const Reason no_unroll = {
+    "no-unroll", "its index is the counter of a loop that is marked not to be unrolled",
+    "drop that loop's nounroll or 'unroll 1' pragma"};
+
+const Reason *reason_to_skip(Pass *pass, const Object *object) {
+  if (get_tag(pass, object->root, TAG_LIBRARY))
+    return &library_table;
+  if (get_tag(pass, object->root, TAG_FALLBACK))
+    return &fallback_body;
+  if (want_of(pass, object->root) == WANT_LOCAL)
+    return &asked_local;
+  if (object->obstacle)
+    return object->obstacle;
+  return object->bytes > pass->options.max_object_bytes ? &too_large : NULL;
+}
+
+static void open_choice(Candidate *candidate, Choice choice, Cost cost, int words) {
+  candidate->is_open[choice] = true;
+  candidate->costs[choice] = cost;
+  candidate->words[choice] = words;
+}
+
+static void add_candidate(Pass *pass, Survey *survey, const Profile *profile, Part *part,
+                          const Resolution *resolution, const Reason *refusal) {
+  Candidate candidate = {.part = part,
+                         .want = want_of(pass, part->object->root),
+                         .reason = refusal                  ? refusal
+                                   : resolution->met_pragma ? &no_unroll
+                                                            : NULL};
+  open_choice(&candidate, CHOICE_LOCAL, price_in_local(pass, profile, part), 0);
+  open_choice(&candidate, CHOICE_SELECTS, price_in_registers(profile, part, NULL),
+              words_in_registers(part));
+  bool resolves = false;
+  FOR_EACH (access, part->accesses)
+    resolves |= map_get(&resolution->resolved, *access) != NULL;
+  if (resolves)
+    open_choice(&candidate, CHOICE_UNROLLED,
+                price_in_registers(profile, part, &resolution->resolved), words_in_registers(part));
+  if (plan_packing(pass, part))
+    open_choice(&candidate, CHOICE_PACKED, price_packed(profile, part), 2);
+  if (!survey->unit->no_slab)
+    open_choice(&candidate, CHOICE_SLICE,
+                price_in_slice(pass, profile, part, &candidate.slice_unit), 1);
+  PUSH(pass->arena, &survey->candidates, candidate);
+}
+
+static void add_object(Pass *pass, Survey *survey, FunctionSurvey *own, Object *object,
+                       const Reason *refusal) {
+  bool stays_whole = requested_place(pass, object->root) == WANT_SHARED && object->bytes;
+  Layout *layout = stays_whole ? whole_object(pass, object) : split_object(pass, object);
+  PUSH(pass->arena, &own->layouts, layout);
+  Resolution resolution = {0};
+  if (!refusal)
+    resolve_accesses(pass, &resolution, object);
+  FOR_EACH (part, layout->parts)
+    if (part->indexed)
+      add_candidate(pass, survey, own->profile, part, &resolution, refusal);
+}
+
+static void count_calls(const FunctionSurvey *own, Map *calls) {
+  FOR_EACH_INSTRUCTION (call, own->function) {
+    double *count = direct_callee(call) ? map_get(calls, direct_callee(call)) : NULL;
+    if (count)
+      *count += weight_of(own->profile, call);
+  }
+}
+
+Survey survey_unit(Pass *pass, const Unit *unit, const Map *refusals) {
+  Survey survey = {.unit = unit};
+  Map calls = {0};
+  double *counts = NEW(pass->arena, double, unit->functions.count);
+  counts[0] = 1;
+  for (size_t i = 1; i < unit->functions.count; i++)
+    map_put(pass->arena, &calls, unit->functions.at[i], &counts[i]);
+  for (size_t i = 0; i < unit->functions.count; i++) {
+    FunctionSurvey own = {.function = unit->functions.at[i]};
+    own.objects = analyse_allocas(pass, own.function);
+    own.profile = profile_function(pass, own.function, &own.objects, counts[i]);
+    count_calls(&own, &calls);
+    survey.base = add_cost(survey.base, own.profile->cost, 1);
+    Pressure pressure = measure_pressure(pass, own.function);
+    survey.pressure = MAX(survey.pressure, pressure.in_order);
+    FOR_EACH (object, own.objects)
+      if (!reason_to_skip(pass, *object))
+        add_object(pass, &survey, &own, *object, map_get(refusals, (*object)->root));
+    PUSH(pass->arena, &survey.functions, own);
+  }
+  return survey;
+}

@@ -1,0 +1,51 @@
+// The parts of a unit's objects, each with its price in every place that is open to it.
+#ifndef ONCHIP_PROMOTE_SURVEY_H
+#define ONCHIP_PROMOTE_SURVEY_H
+
+#include "promote/part.h"
+#include "promote/profile.h"
+#include "promote/unit.h"
+
+typedef enum {
+  CHOICE_LOCAL,
+  CHOICE_UNROLLED,
+  CHOICE_SELECTS,
+  CHOICE_PACKED,
+  CHOICE_SLICE,
+  CHOICE_COUNT
+} Choice;
+
+typedef struct {
+  Part *part;
+  Want want;
+  bool is_open[CHOICE_COUNT];
+  Cost costs[CHOICE_COUNT];
+  int words[CHOICE_COUNT];
+  int64_t slice_unit;
+  Choice choice;
+  const Reason *reason; // Why it would stay.
+  int64_t slab_offset;
+} Candidate;
+
+typedef struct {
+  LLVMValueRef function;
+  Objects objects;
+  Layouts layouts; // Of those that may move.
+  const Profile *profile;
+} FunctionSurvey;
+
+typedef struct {
+  const Unit *unit;
+  VECTOR(FunctionSurvey) functions;
+  VECTOR(Candidate) candidates; // One for each indexed part.
+  Cost base;                    // Of everything else.
+  int pressure;
+} Survey;
+
+// `refusals` maps the allocas that can't be unrolled for to their Reason.
+Survey survey_unit(Pass *pass, const Unit *unit, const Map *refusals);
+
+// Why the object isn't considered at all, or null.
+const Reason *reason_to_skip(Pass *pass, const Object *object);
+
+#endif

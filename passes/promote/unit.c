@@ -1,0 +1,194 @@
+#include "promote/unit.h"
+
+#include "promote/object.h"
+#include "promote/requests.h"
+#include "promote/tags.h"
+#include "support/ir.h"
+
+static const Reason slices_off = {"slices-off",
+                                  "it needs a slice of shared memory, and slices are off",
+                                  "drop the option slices=off"};
+static const Reason not_one_kernel = {
+    "not-one-kernel",
+    "its function is recursive, or its callers can't all be seen, so it can't have a slice",
+    "call the function directly and without recursion, or mark it __forceinline__"};
+static const Reason placed_before = {"placed-before",
+                                     "an earlier run has laid out its kernel's slices",
+                                     "see the remarks of that run"};
+
+static bool has_alloca(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (instruction, function)
+    if (LLVMIsAAllocaInst(instruction))
+      return true;
+  return false;
+}
+
+static bool has_movable_array(Pass *pass, LLVMValueRef function) {
+  if (has_attribute(function, "optnone"))
+    return false;
+  Objects objects = analyse_allocas(pass, function);
+  FOR_EACH (object, objects)
+    if (!(*object)->obstacle && !get_tag(pass, (*object)->root, TAG_LIBRARY) &&
+        want_of(pass, (*object)->root) != WANT_LOCAL)
+      return true;
+  return false;
+}
+
+static bool is_called(LLVMValueRef function) {
+  FOR_EACH_USE (use, function)
+    if (direct_callee(LLVMGetUser(use)) == function)
+      return true;
+  return false;
+}
+
+typedef struct {
+  size_t unseen_calls;
+  bool is_needed;
+  Values calls; // From the unit's functions.
+} Callee;
+
+// Callers first. A function that is recursive, or reached through one, never gets its turn.
+static Values order_callees(Pass *pass, const KernelReach *reach, Map *callees) {
+  FOR_EACH (function, reach->functions)
+    map_put(pass->arena, callees, *function, NEW(pass->arena, Callee, 1));
+  FOR_EACH (function, reach->functions)
+    FOR_EACH_INSTRUCTION (call, *function)
+      if (direct_callee(call) && map_get(callees, direct_callee(call)))
+        ((Callee *)map_get(callees, direct_callee(call)))->unseen_calls++;
+  Values order = {0};
+  PUSH(pass->arena, &order, reach->functions.at[0]);
+  for (size_t next = 0; next < order.count; next++)
+    FOR_EACH_INSTRUCTION (call, order.at[next]) {
+      Callee *callee = direct_callee(call) ? map_get(callees, direct_callee(call)) : NULL;
+      if (callee && --callee->unseen_calls == 0)
+        PUSH(pass->arena, &order, direct_callee(call));
+    }
+  for (size_t i = order.count; i-- > 1;) {
+    Callee *own = map_get(callees, order.at[i]);
+    own->is_needed = has_movable_array(pass, order.at[i]);
+    FOR_EACH_INSTRUCTION (call, order.at[i]) {
+      const Callee *callee = direct_callee(call) ? map_get(callees, direct_callee(call)) : NULL;
+      own->is_needed |= callee && callee->is_needed;
+    }
+  }
+  return order;
+}
+
+static bool serves_only(LLVMValueRef function, const Values *calls) {
+  size_t uses = 0;
+  FOR_EACH_USE (use, function)
+    uses++;
+  return uses == calls->count && (LLVMGetLinkage(function) == LLVMInternalLinkage ||
+                                  LLVMGetLinkage(function) == LLVMPrivateLinkage);
+}
+
+static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Values *originals) {
+  Map callees = {0};
+  Values order = order_callees(pass, reach, &callees);
+  bool changed = false;
+  FOR_EACH (original, order) {
+    LLVMValueRef function = *original;
+    const Callee *own = map_get(&callees, function);
+    if (function != unit->kernel) {
+      if (!own->is_needed || !own->calls.count || has_attribute(function, "optnone"))
+        continue;
+      if (!serves_only(function, &own->calls)) {
+        if (pass->clones >= pass->options.max_clones)
+          continue;
+        pass->clones++;
+        changed = true;
+        PUSH(pass->arena, originals, function);
+        function = bridge_clone_function(function, "_onchip");
+        FOR_EACH (call, own->calls)
+          LLVMSetOperand(*call, (unsigned)LLVMGetNumOperands(*call) - 1, function);
+      }
+      PUSH(pass->arena, &unit->functions, function);
+    }
+    FOR_EACH_INSTRUCTION (call, function) {
+      Callee *callee = direct_callee(call) ? map_get(&callees, direct_callee(call)) : NULL;
+      if (callee)
+        PUSH(pass->arena, &callee->calls, call);
+    }
+  }
+  return changed;
+}
+
+static Unit start_unit(Pass *pass, LLVMValueRef function, const RegisterLimits *limits) {
+  Unit unit = {.target = find_target(string_attribute(function, "target-cpu")),
+               .registers = register_limit_of(limits, function),
+               .no_slab = pass->options.slices ? &not_one_kernel : &slices_off};
+  PUSH(pass->arena, &unit.functions, function);
+  return unit;
+}
+
+static void describe_launch(Pass *pass, Unit *unit, const KernelReach *reach) {
+  LLVMValueRef kernel = unit->kernel;
+  unit->stated_threads = stated_threads(pass, kernel);
+  unit->is_exact = bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS) != 0;
+  unit->min_blocks = (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32);
+  unit->shared_bytes = (int)MIN(reach->shared_bytes, MAX_STATIC_SHARED_BYTES);
+  unit->slab_room = MAX_STATIC_SHARED_BYTES - unit->shared_bytes;
+  // Barriers that the threads of a warp reach apart came with sm_70.
+  const char *cpu = string_attribute(kernel, "target-cpu");
+  unit->can_take_turns = !reach->threads_cooperate && (!cpu || architecture_number(cpu) >= 70);
+  if (pass->options.shared_budget)
+    unit->slab_room = MIN(unit->slab_room, (int)pass->options.shared_budget);
+  if (pass->options.slices && !is_called(kernel))
+    unit->no_slab = reach->has_slab               ? &placed_before
+                    : pass->options.shared_budget ? NULL
+                                                  : reach->launch_hazard;
+}
+
+static void delete_unused(Pass *pass, const Values *originals) {
+  Map deleted = {0};
+  FOR_EACH (function, *originals) {
+    if (map_get(&deleted, *function) || LLVMGetFirstUse(*function))
+      continue;
+    LLVMLinkage linkage = LLVMGetLinkage(*function);
+    if (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ||
+        linkage == LLVMLinkOnceODRLinkage) {
+      set_add(pass->arena, &deleted, *function);
+      bridge_delete_function(pass->analyses, *function);
+    }
+  }
+}
+
+Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
+  Units units = {0};
+  Values originals = {0};
+  Map taken = {0};
+  Map hazards = {0};
+  Values functions = optimizable_functions(pass);
+  FOR_EACH (kernel, functions) {
+    if (!bridge_is_kernel(*kernel))
+      continue;
+    KernelReach reach = find_kernel_reach(pass, *kernel);
+    bool has_work = false;
+    FOR_EACH (function, reach.functions)
+      has_work |= has_alloca(*function);
+    if (!has_work)
+      continue;
+    Unit unit = start_unit(pass, *kernel, limits);
+    unit.kernel = *kernel;
+    describe_launch(pass, &unit, &reach);
+    if (!unit.no_slab)
+      *changed |= adopt_callees(pass, &unit, &reach, &originals);
+    FOR_EACH (function, unit.functions)
+      set_add(pass->arena, &taken, *function);
+    PUSH(pass->arena, &units, unit);
+    // A callee that stays common takes its reason from a kernel that may have no slab.
+    FOR_EACH (function, reach.functions)
+      if (unit.no_slab)
+        map_put(pass->arena, &hazards, *function, (void *)unit.no_slab);
+  }
+  delete_unused(pass, &originals);
+  functions = optimizable_functions(pass);
+  FOR_EACH (function, functions)
+    if (!map_get(&taken, *function) && has_alloca(*function)) {
+      Unit unit = start_unit(pass, *function, limits);
+      if (map_get(&hazards, *function))
+        unit.no_slab = map_get(&hazards, *function);
+      PUSH(pass->arena, &units, unit);
+    }
+  return units;
+}
