@@ -223,6 +223,10 @@ static void decode_instruction(Decoder *d, LLVMValueRef instruction) {
 static void decode_parameter(Decoder *d, LLVMValueRef function, unsigned index) {
   LLVMValueRef parameter = LLVMGetParam(function, index);
   failure.instruction = parameter;
+  if (parameter_attribute(function, index, "nonnull")) {
+    Ref pointer = ref_of(d, parameter);
+    emit(d, (Op){OP_SELECT, .dst = pointer, .a = pointer, .b = pointer, .c = poison_cell(d)});
+  }
   if (parameter_attribute(function, index, "noundef"))
     require_defined(d, parameter);
   LLVMAttributeRef by_value = parameter_attribute(function, index, "byval");
