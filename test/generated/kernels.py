@@ -11,7 +11,7 @@ from accesses import Maker
 from model import PARAMETERS, ROUNDS, Case, Node, Scope
 
 SMALL_BLOCKS = ("33", "40", "5,7", "3,4,3", "2,2,9", "1,1,34", "32", "7,3,2", "16,2,2", "9")
-LARGE_BLOCKS = ("256", "16,4,4", "257", "11,9,3", "320", "128", "129", "5,6,7")
+LARGE_BLOCKS = ("65", "9,4,2", "97", "128", "129", "5,4,7", "16,4,4", "257", "11,9,3", "13,8,5")
 BOUNDED_BLOCKS = {32: "8,2,2", 35: "5,7", 48: "3,4,4", 64: "2,32", 128: "8,4,4"}
 
 
@@ -86,14 +86,13 @@ def device_function(case: Case) -> str:
 
 
 def add_kernel(s: Scope, name: str, body: list[Node]) -> None:
-    bounds, blocks = "", [s.pick(*SMALL_BLOCKS)]
+    bounds, block = "", s.pick(*(LARGE_BLOCKS if s.chance(0.2) else SMALL_BLOCKS))
     if s.chance(0.35):
         threads = s.pick(*BOUNDED_BLOCKS)
-        bounds, blocks = f"__launch_bounds__({threads}) ", [BOUNDED_BLOCKS[threads]]
-    elif s.chance(0.15):
-        blocks = [s.pick(*LARGE_BLOCKS)]
+        bounds = f"__launch_bounds__({threads * s.pick(1, 1, 1, 4)}) "
+        block = BOUNDED_BLOCKS[threads]
     dynamic = any("pool" in node.head for node in body)
-    launch = f"block={blocks[0]} grid=1 args=words,out,{ROUNDS}"
+    launch = f"block={block} grid=1 args=words,out,{ROUNDS}"
     head = (
         f"// LAUNCH: {launch}{f' dynamic={shared.DYNAMIC_BYTES}' * dynamic}\n"
         f'extern "C" __global__ {bounds}void {name}({PARAMETERS}) {{\n'

@@ -16,6 +16,9 @@ def integer(name: str, size: int) -> Element:
 U8, U16, U32, U64 = (integer(f"u{8 * size}", size) for size in (1, 2, 4, 8))
 INTEGERS = (U8, U16, U32, U32, U32, U64, *(integer(f"i{8 * size}", size) for size in (1, 2, 4, 8)))
 OTHERS = (
+    # Values of a few bits, which may be packed tighter than their type.
+    Element("u8", 1, "(u8)(({0}) & 3)", "{0} = ({0} + h) & 3", "{0}", integer=True),
+    Element("u32", 4, "({0}) % 13", "{0} = h & 2 ? {0} : h >> 28", "{0}", integer=True),
     Element("bool", 1, "(({0}) & 16) != 0", "{0} = !{0}", "{0}", any_bits=False),
     # NaNs with payloads, which only a copy preserves.
     Element(
@@ -99,6 +102,15 @@ def struct(s: Scope) -> Declared:
     return Node("\n".join(lines)), members
 
 
+def neighbours(s: Scope) -> Declared:
+    """An index into one member reaches the next, which IR allows."""
+    name, element = s.case.name("r"), s.pick(*INTEGERS)
+    first, second = (Array(f"{name}.m{i}", element, s.between(2, 5)) for i in range(2))
+    fields = f"{declarator(first, 'm0')}; {declarator(second, 'm1')};"
+    both = replace(first, length=first.length + second.length)
+    return Node(f"struct {{ {fields} }} {name};\n{filling(s, both)}"), [both, second]
+
+
 def union(s: Scope) -> Declared:
     name, size = s.case.name("views"), s.pick(8, 8, 16, 32)
     kinds = s.case.random.sample((U8, U16, U32, U64), 2)
@@ -143,6 +155,5 @@ def parameter(s: Scope) -> Declared:
 
 
 def declare(s: Scope) -> Declared:
-    return s.pick(*[plain] * 9, struct, struct, struct, union, table, table, parameter, parameter)(
-        s
-    )
+    kinds = [plain] * 9 + [struct] * 3 + [neighbours, union, table, table, parameter, parameter]
+    return s.pick(*kinds)(s)

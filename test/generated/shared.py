@@ -9,7 +9,7 @@ from functools import partial
 from calls import define
 from model import Node, Scope
 
-MAX_THREADS = 320
+MAX_THREADS = 520
 DYNAMIC_BYTES = 1024
 # batch.py turns statics with this in their names into generic globals in section ".shared".
 MARKED = "marked_static"
