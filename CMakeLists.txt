@@ -32,6 +32,8 @@ if(ONCHIP_SANITIZE)
 endif()
 
 add_subdirectory(passes)
+# One file serves hosts with RTTI and those, like rustc, whose LLVM has none.
+target_compile_options(onchip_passes PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 include(tools/cmake/Package.cmake)
 if(ONCHIP_BUILD_TOOLS)
   add_subdirectory(tools)
