@@ -66,11 +66,12 @@ add_executable(onchip
   onchip/unit.c
   onchip/util.c
   onchip/words.c
-  ${passes}/options.c)
+  ${passes}/options.c
+  ${passes}/promote/target.c)
 add_executable(OnChip::onchip ALIAS onchip)
 add_dependencies(onchip onchip_plugin)
 target_include_directories(onchip PRIVATE ${passes})
-target_include_directories(onchip SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+target_include_directories(onchip SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR} ${LLVM_INCLUDE_DIRS})
 target_link_libraries(onchip PRIVATE libonchip onchip_process ${JANSSON_LIBRARY} Threads::Threads)
 set_target_properties(onchip PROPERTIES INSTALL_RPATH $ORIGIN/../lib INSTALL_RPATH_USE_LINK_PATH ON)
 

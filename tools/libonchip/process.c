@@ -93,13 +93,8 @@ static void await(pid_t child, Finished *finished) {
 int process_run(char *const argv[], const char *directory, const void *input, size_t input_size,
                 Finished *finished) {
   *finished = (Finished){.exit_code = -1};
-  int streams[STREAMS];
-  int error = 0;
-  for (int i = 0; i < STREAMS; i++) {
-    streams[i] = open_stream();
-    if (streams[i] < 0)
-      error = errno;
-  }
+  const int streams[STREAMS] = {open_stream(), open_stream(), open_stream()};
+  int error = streams[0] < 0 || streams[1] < 0 || streams[2] < 0 ? EMFILE : 0;
   pid_t child = 0;
   if (!error)
     error = write_all(streams[STDIN_FILENO], input, input_size);

@@ -156,7 +156,7 @@ char *arguments_parse(Arguments *arguments, Command command, char **words) {
     if (error)
       return error;
   }
-  while (*words && *++words)
+  for (words += *words != NULL; *words; words++)
     strings_add(&arguments->clang_flags, *words);
   return finish(arguments);
 }

@@ -70,8 +70,8 @@ static void check_kernel(Tally *tally, const json_t *file, const json_t *kernel,
     if (!verdict)
       continue;
     diagnose(file, kernel, "error",
-             format("%s has %lld%s %s, %s", text_at(kernel, "name"), value, figure->unit,
-                    figure->label, verdict));
+             format("%s of %s: %lld%s, %s", figure->label, text_at(kernel, "name"), value,
+                    figure->unit, verdict));
     explain(file, kernel, figure->key);
     broken = true;
     free(verdict);

@@ -3,6 +3,7 @@
 #include "model.h"
 #include "options.h"
 #include "pipeline.h"
+#include "promote/target.h"
 #include "ptx.h"
 #include "ptxas.h"
 #include "remarks.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ASSUMED_BLOCK_SIZE = 256 };
+enum { ASSUMED_BLOCK_SIZE = 256, PERCENT = 100 };
 
 // One build of a file.
 typedef struct {
@@ -46,7 +47,20 @@ static void built_release(Built *built) {
 }
 
 static void set_occupancy(json_t *measured, const char *arch, json_int_t block_size) {
-  (void)measured, (void)arch, (void)block_size; // OCCUPANCY
+  const Target *target = find_target(arch);
+  int threads = (int)block_size;
+  int warps = (threads + WARP_THREADS - 1) / WARP_THREADS;
+  int registers = (int)number_at(measured, "registers");
+  int blocks =
+      resident_blocks(target, threads, registers, (int)number_at(measured, "shared_bytes"));
+  int without_shared = resident_blocks(target, threads, registers, 0);
+  int without_either = resident_blocks(target, threads, 0, 0);
+  set_number(measured, "occupancy", PERCENT * blocks * warps / target->max_warps);
+  set_text(measured, "occupancy_limit",
+           blocks < without_shared              ? "shared"
+           : blocks < without_either            ? "registers"
+           : blocks < target->max_warps / warps ? "blocks"
+                                                : "warps");
 }
 
 static json_t *figures_of(const Built *built, const json_t *kernel, const char *arch) {
@@ -73,7 +87,9 @@ static unsigned block_size_option(const Unit *unit) {
   return options.block_size;
 }
 
-static void set_block_size(json_t *kernel, const Unit *unit, json_int_t bound) {
+static void settle_block_size(json_t *kernel, const Unit *unit) {
+  json_int_t bound = number_at(kernel, "block_size");
+  bound = bound > MAX_BLOCK_THREADS ? MAX_BLOCK_THREADS : bound;
   json_int_t option = block_size_option(unit);
   set_number(kernel, "block_size", bound ? bound : option ? option : ASSUMED_BLOCK_SIZE);
   set_text(kernel, "block_size_from", bound ? "kernel" : option ? "option" : "assumed");
@@ -92,15 +108,13 @@ static void add_kernels(json_t *file, const Unit *unit, const Built *stock, cons
   json_t *in_ptx = NULL;
   json_object_foreach (onchip->kernels, symbol, in_ptx) {
     json_t *remarks = remarks_take(collected, symbol);
-    json_t *kernel = json_pack("{ss ss sn sb}", "name", symbol, "symbol", symbol, "location",
-                               "fallback_body", has_fallback_body(remarks));
-    // The passes may state the option's bound on a kernel, so ask stock whose it is.
-    const json_t *in_stock = json_object_get(stock->kernels, symbol);
-    set_block_size(kernel, unit, number_at(in_stock ? in_stock : in_ptx, "bound"));
+    json_t *kernel = json_pack("{ss ss sn sn sn sb sn sn}", "name", symbol, "symbol", symbol,
+                               "location", "block_size", "block_size_from", "fallback_body",
+                               has_fallback_body(remarks), "stock", "onchip");
+    json_object_update_new(kernel, remarks);
+    settle_block_size(kernel, unit);
     json_object_set_new(kernel, "stock", figures_of(stock, kernel, text_at(file, "arch")));
     json_object_set_new(kernel, "onchip", figures_of(onchip, kernel, text_at(file, "arch")));
-    json_object_update(kernel, remarks);
-    json_decref(remarks);
     json_array_append_new(json_object_get(file, "kernels"), kernel);
   }
 }

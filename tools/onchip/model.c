@@ -117,8 +117,7 @@ int compare_figure(const Figure *figure, const json_t *before, const json_t *now
 static const char *limit_phrase(const json_t *measured) {
   const char *limit = text_at(measured, "occupancy_limit");
   return equal(limit, "shared")   ? "shared memory"
-         : equal(limit, "blocks") ? "the number of blocks"
-         : equal(limit, "warps")  ? "the number of warps"
+         : equal(limit, "blocks") ? "resident blocks"
                                   : limit;
 }
 

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 1024 };
-
 typedef struct {
   const char *at;
   char *token; // A name, number, directive or opcode, or one other character; "" at the end.
@@ -68,10 +66,6 @@ static bool is_generic_access(const char *opcode) {
   return true;
 }
 
-static long read_count(Lexer *lexer) {
-  return strtol(next(lexer), NULL, 0);
-}
-
 // Reads up to the brace that closes a function.
 static void read_body(Lexer *lexer, json_t *function) {
   json_t *names = json_object();
@@ -83,23 +77,13 @@ static void read_body(Lexer *lexer, json_t *function) {
     if (is_generic_access(token))
       generic++;
     else if (after(token, "__local_depot") && *lexer->at == '[' && next(lexer))
-      depot = read_count(lexer);
+      depot = leading_count(next(lexer));
     else if (isalpha((unsigned char)*token) || *token == '_' || *token == '$')
       json_object_set_new(names, token, json_null());
   }
   set_number(function, "generic", generic);
   set_number(function, "depot", depot);
   json_object_set_new(function, "names", names);
-}
-
-// The product of the sizes after .maxntid or .reqntid.
-static long read_bound(Lexer *lexer) {
-  long threads = 1;
-  do {
-    long size = read_count(lexer);
-    threads = size > 0 && size <= MAX_THREADS / threads ? threads * size : MAX_THREADS;
-  } while (lexer->at[strspn(lexer->at, " \t")] == ',' && next(lexer));
-  return threads;
 }
 
 // Reads what follows .entry or .func, and keeps the function if it has a body.
@@ -110,9 +94,7 @@ static void read_function(Lexer *lexer, json_t *functions) {
   while (*next(lexer) && !is_one_of(lexer->token, "{ ;")) {
     const char *token = lexer->token;
     parentheses += (*token == '(') - (*token == ')');
-    if (is_one_of(token, ".maxntid .reqntid"))
-      set_number(function, "bound", read_bound(lexer));
-    else if (!symbol && !parentheses && *token != '.' && is_word_character(*token))
+    if (!symbol && !parentheses && *token != '.' && is_word_character(*token))
       symbol = copy(token);
   }
   if (symbol && equal(lexer->token, "{")) {
@@ -143,8 +125,7 @@ static json_t *sum_over_callees(json_t *functions, const char *kernel) {
     }
   }
   json_decref(seen);
-  return json_pack("{sI sI sI so}", "bound", number_at(json_object_get(functions, kernel), "bound"),
-                   "generic", generic, "depot", depot, "reaches", reaches);
+  return json_pack("{sI sI so}", "generic", generic, "depot", depot, "reaches", reaches);
 }
 
 json_t *ptx_kernels(const char *ptx) {

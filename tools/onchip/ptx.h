@@ -8,7 +8,6 @@
 char *ptx_target(const char *ptx);
 
 // An object from each kernel's symbol to
-//   bound    the most threads a block that it states, or 0
 //   depot    the bytes of local memory that it and its callees declare
 //   generic  their loads, stores and atomics that name no state space
 //   reaches  an array of its own symbol and then its callees'

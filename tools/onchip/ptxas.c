@@ -61,7 +61,7 @@ static void read_figure(json_t *function, const char *key, const char *line, con
     return;
   while (at > line && isdigit((unsigned char)at[-1]))
     at--;
-  set_number(function, key, strtoll(at, NULL, 10));
+  set_number(function, key, leading_count(at));
 }
 
 // ptxas compiles a callee anew for each kernel and lists it after that kernel, except in separate

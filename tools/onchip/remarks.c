@@ -92,6 +92,7 @@ void remarks_collect(const onchip_remark *remark, void *user) {
     json_t *kernel = entry_for(user, remark->function);
     set_text(kernel, "name", remark->message);
     set_location(kernel, remark->location);
+    set_number(kernel, "block_size", leading_count(value_of(remark, "Threads")));
     return;
   }
   json_t *item = json_object();

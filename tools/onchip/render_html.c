@@ -28,8 +28,9 @@ static const char head[] =
     ".figures{table-layout:fixed}.figures .n{width:4rem}.figures th:first-child{width:9rem}\n"
     ".bar{height:.5rem;margin:2px 0;background:var(--ours)}.bar.stock{background:var(--stock)}\n"
     ".key{display:inline-block;width:1rem;margin:0 .3rem 0 .6rem}\n"
-    ".arrays{margin-top:.8rem}.arrays td{border-top:1px solid var(--rule)}\n"
-    ".arrays td:not(:last-child){min-width:6rem}.soft{color:var(--soft)}\n"
+    ".arrays{margin-top:.8rem;table-layout:fixed}.arrays td{border-top:1px solid var(--rule)}\n"
+    ".arrays td:nth-child(1){width:15%}.arrays td:nth-child(2){width:28%}.arrays .n{width:4rem}\n"
+    ".soft{color:var(--soft)}"
     ".good{color:var(--good)}.bad{color:var(--bad)}.warn{color:var(--warn)}\n"
     ".source{background:var(--panel);table-layout:fixed}.source td{padding:0 .6rem}\n"
     ".source .n{width:3rem;color:var(--soft)}.source code{white-space:pre-wrap;tab-size:4;"
@@ -120,15 +121,15 @@ static void put_array(const Page *page, const json_t *array) {
   fputs("<tr><td>", page->stream);
   put_element(page, "code", "", copy(name));
   fputs("</td><td>", page->stream);
-  put_link(page, array, style,
+  put_link(page, is_library ? NULL : array, style,
            format("%s, %lld bytes: %s%s%s", name, number_at(array, "bytes"), place,
                   reason ? ", since " : "", reason ? reason : ""));
   fprintf(page->stream, "</td><td class=n>%lld B</td><td>", number_at(array, "bytes"));
   put_element(page, "span", style, place);
   if (reason && has(access, "what")) {
-    put_element(page, "span", "", format(", held by %s ", text_at(access, "what")));
+    put_element(page, "span", "", format(", held by the %s at ", text_at(access, "what")));
     put_link(page, access, "bad",
-             format("%s here holds %s in local memory", text_at(access, "what"), name));
+             format("%s: kept in local memory by this %s", name, text_at(access, "what")));
   }
   put_element(page, "p", "", reason);
   fputs("</td></tr>\n", page->stream);

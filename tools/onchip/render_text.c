@@ -23,12 +23,8 @@ static void put(const Terminal *out, Style style, char *text) {
   free(text);
 }
 
-// Writes "label: text" folded at spaces, and frees the text. NULL writes nothing.
-static void put_note(const Terminal *out, int indent, Style style, const char *label, char *text) {
-  if (!text)
-    return;
-  put(out, style, format("%*s%s:", indent, "", label));
-  int margin = indent + (int)strlen(label) + 1;
+// Ends the line with the text, folded at spaces to this margin, and frees it. It may be NULL.
+static void put_folded(const Terminal *out, int margin, char *text) {
   int column = margin;
   char *rest = text;
   for (const char *word = NULL; (word = strsep(&rest, " "));) {
@@ -39,6 +35,14 @@ static void put_note(const Terminal *out, int indent, Style style, const char *l
   }
   fputc('\n', out->stream);
   free(text);
+}
+
+// Writes "label: text" and frees the text. NULL writes nothing.
+static void put_note(const Terminal *out, int indent, Style style, const char *label, char *text) {
+  if (!text)
+    return;
+  put(out, style, format("%*s%s:", indent, "", label));
+  put_folded(out, indent + (int)strlen(label) + 1, text);
 }
 
 static void put_figure(const Terminal *out, Style style, const Figure *figure,
@@ -62,9 +66,10 @@ static void put_figures(const Terminal *out, const json_t *kernel) {
     fprintf(out->stream, "  %-*s", LABEL_WIDTH, figure->label);
     put_figure(out, PLAIN, figure, stock);
     put_figure(out, change > 0 ? GREEN : change < 0 ? YELLOW : PLAIN, figure, onchip);
-    fputc('\n', out->stream);
+    char *remark = equal(figure->key, "occupancy") ? describe_occupancy(kernel) : NULL;
+    fputs(remark ? "  " : "", out->stream);
+    put_folded(out, 2 + LABEL_WIDTH + 2 * FIGURE_WIDTH + 2, remark);
   }
-  put_note(out, 2, FAINT, "occupancy", describe_occupancy(kernel));
   put_note(out, 2, FAINT, "note", describe_fallback(kernel));
 }
 
@@ -75,7 +80,7 @@ static void put_reason(const Terminal *out, const json_t *item) {
              format("%s [%s]", text_at(item, "cause"), text_at(item, "reason")));
   if (has(access, "what")) {
     char *place = place_of(access, "an unknown line");
-    put_note(out, 4, PLAIN, "held by", format("%s at %s", text_at(access, "what"), place));
+    put_note(out, 4, PLAIN, "held by", format("the %s at %s", text_at(access, "what"), place));
     free(place);
   }
   if (has(item, "fix"))
@@ -87,11 +92,16 @@ static int widen(int width, const char *text) {
   return length > width && length <= MAX_COLUMN ? length : width;
 }
 
+// A line inside a library's header would tell the user nothing.
+static char *place_of_array(const json_t *array) {
+  return has(array, "library") ? copy("") : place_of(array, "");
+}
+
 static void put_arrays(const Terminal *out, const json_t *arrays) {
   int name_width = 0;
   int place_width = 0;
   FOR_EACH_ITEM (array, arrays) {
-    char *place = place_of(array, "");
+    char *place = place_of_array(array);
     name_width = widen(name_width, text_at(array, "name"));
     place_width = widen(place_width, place);
     free(place);
@@ -99,7 +109,7 @@ static void put_arrays(const Terminal *out, const json_t *arrays) {
   FOR_EACH_ITEM (array, arrays) {
     bool is_library = has(array, "library");
     bool stayed = equal(text_at(array, "place"), "local");
-    char *place = place_of(array, "");
+    char *place = place_of_array(array);
     put(out, is_library ? FAINT : BOLD, format("  %-*s", name_width, text_at(array, "name")));
     put(out, PLAIN, format("  %-*s %5lld B  ", place_width, place, number_at(array, "bytes")));
     put(out, is_library ? FAINT : stayed ? RED : GREEN, describe_place(array));
@@ -110,9 +120,14 @@ static void put_arrays(const Terminal *out, const json_t *arrays) {
   }
 }
 
-static void put_messages(const Terminal *out, const json_t *items, Style style, const char *label) {
-  FOR_EACH_ITEM (item, items) {
-    char *place = place_of(item, "");
+static bool is_at(const json_t *item, const json_t *owner) {
+  return json_equal(json_object_get(item, "location"), json_object_get(owner, "location"));
+}
+
+static void put_messages(const Terminal *out, const json_t *owner, const char *list, Style style,
+                         const char *label) {
+  FOR_EACH_ITEM (item, json_object_get(owner, list)) {
+    char *place = is_at(item, owner) ? copy("") : place_of(item, "");
     put_note(out, 2, style, label,
              format("%s%s%s", place, *place ? ": " : "", text_at(item, "message")));
     free(place);
@@ -125,8 +140,8 @@ static void put_remarks(const Terminal *out, const json_t *owner) {
     put_note(out, 2, YELLOW, "generic access", place_of(access, "an unknown line"));
     put_reason(out, access);
   }
-  put_messages(out, json_object_get(owner, "changes"), FAINT, "changed");
-  put_messages(out, json_object_get(owner, "warnings"), YELLOW, "warning");
+  put_messages(out, owner, "changes", FAINT, "changed");
+  put_messages(out, owner, "warnings", YELLOW, "warning");
 }
 
 static void put_file(const Terminal *out, const json_t *file) {

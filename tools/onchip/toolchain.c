@@ -101,7 +101,7 @@ static char *find_clang(char **clang) {
 static char *find_libclc(void) {
   if (variable("ONCHIP_LIBCLC"))
     return copy(variable("ONCHIP_LIBCLC"));
-  static const char *const folders[] = {ONCHIP_LLVM_PREFIX "/share/clc", "/usr/lib/clc",
+  static const char *const folders[] = {(ONCHIP_LLVM_PREFIX "/share/clc"), "/usr/lib/clc",
                                         "/usr/lib64/clc", "/usr/share/clc", "/usr/local/share/clc"};
   char *found = NULL;
   for (size_t i = 0; i < LENGTH(folders) && !found; i++)

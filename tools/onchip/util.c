@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,11 @@ bool is_one_of(const char *text, const char *words) {
     words += length + (words[length] == ' ');
   }
   return false;
+}
+
+long leading_count(const char *text) {
+  long count = strtol(text, NULL, 10);
+  return count < 0 ? 0 : count > INT_MAX ? INT_MAX : count;
 }
 
 const char *skip_byte_order_mark(const char *text) {

@@ -41,6 +41,8 @@ bool equal(const char *a, const char *b);
 const char *after(const char *text, const char *prefix);
 // Whether `text` is among the space-separated `words`. A word that ends in * is a prefix.
 bool is_one_of(const char *text, const char *words);
+// The digits at the start of `text`, as a number that is safe to add up: at most INT_MAX.
+long leading_count(const char *text);
 const char *skip_byte_order_mark(const char *text);
 // Without the dot, or "".
 const char *extension_of(const char *path);

@@ -4,6 +4,7 @@
 #include "bridge/embed.h"
 #include "libonchip/protocol.h"
 
+#include <inttypes.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
 #include <stdarg.h>
@@ -100,11 +101,17 @@ static void put_kernel(LLVMValueRef kernel) {
                folder_length ? "/" : "", (int)file_length, file_length ? file : "") < 0)
     reply_error(ONCHIP_SYSTEM_ERROR, "out of memory");
   char *name = embed_demangle(symbol_of(kernel));
+  uint64_t exact = bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS);
+  char threads[sizeof "18446744073709551615"];
+  snprintf(threads, sizeof threads, "%" PRIu64,
+           exact ? exact : bridge_launch_limit(kernel, LAUNCH_MAX_THREADS));
   onchip_remark remark = {.kind = ONCHIP_REMARK_ANALYSIS,
                           .name = "Kernel",
                           .message = name,
                           .function = symbol_of(kernel),
-                          .location = {path, LLVMGetDebugLocLine(kernel), 0}};
+                          .location = {path, LLVMGetDebugLocLine(kernel), 0},
+                          .arguments = &(onchip_argument){"Threads", threads, {.file = ""}},
+                          .argument_count = 1};
   put_remark(&remark, NULL, 0);
   LLVMDisposeMessage(name);
   free(path);
