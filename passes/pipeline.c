@@ -1,5 +1,6 @@
 #include "pipeline.h"
 
+#include "lint/lint.h"
 #include "pass.h"
 #include "promote/promote.h"
 #include "promote/requests.h"
@@ -36,8 +37,11 @@ static bool read_options(Pass *pass, const char *text) {
 
 static bool run_in_order(Pass *pass, unsigned stages) {
   bool changed = false;
-  if (stages & STAGE_PREPARE)
+  if (stages & STAGE_PREPARE) {
+    warn_of_lost_outputs(pass);
+    warn_of_requests_on_statics(pass);
     changed |= prepare_shared_statics(pass);
+  }
   if (stages & STAGE_PROMOTE)
     changed |= promote_module(pass);
   else if (stages & STAGE_PREPARE)

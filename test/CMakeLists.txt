@@ -21,6 +21,10 @@ if(ONCHIP_SANITIZE)
     OUTPUT_VARIABLE sanitizer_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 
+if(TARGET onchip_pragma)
+  set(has_pragma ON)
+endif()
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(onchip-lit.in "${PROJECT_BINARY_DIR}/bin/onchip-lit" @ONLY)
 

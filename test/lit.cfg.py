@@ -34,6 +34,8 @@ config.environment["ONCHIP_BUILD"] = str(build)
 
 config.available_features.add(f"llvm-{config.llvm_major}")
 config.available_features.update(f"llvm-{n}+" for n in range(19, config.llvm_major + 1))
+if config.has_pragma:
+    config.available_features.add("pragma")
 
 toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
 ptxas = shutil.which("ptxas") or shutil.which("ptxas", path=toolkit / "bin")

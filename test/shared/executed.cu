@@ -3,7 +3,8 @@
 // RUN: %compare %s --places auto --options max-clones=2
 // RUN: %compare %s --places auto --passes onchip-shared
 // RUN: %clang-cuda -O3 -g -fpass-plugin=%plugin -S %s -o - | %ptxas-verify
-// RUN: %clang-cuda -O3 -fpass-plugin=%plugin -fcuda-short-ptr -S %s -o - | %ptxas-verify
+// RUN: %clang-cuda -O3 -fpass-plugin=%plugin -fcuda-short-ptr -mllvm -nvptx-short-ptr \
+// RUN:   -S %s -o - | %ptxas-verify
 
 #define CALLED __device__ __attribute__((noinline))
 

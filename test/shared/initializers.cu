@@ -43,7 +43,7 @@ extern "C" __global__ void records(const unsigned *in, unsigned *out, int n) {
   View views[2] = {{ping, 2, {}}, {pong, 1, {4, 5, 6}}};
   views[pick >> 1 & 1].bounds[1] += n;
   const View &view = views[pick & 1];
-  *out = view.data[view.step * threadIdx.x] + view.bounds[pick % 3];
+  *out = view.data[view.step * threadIdx.x] + view.bounds[1];
 }
 
 // LAUNCH: block=64,1,1

@@ -3,7 +3,8 @@
 // RUN: %clang-cuda -O3 -fpass-plugin=%plugin -S %s -o %t.ptx -Rpass-missed=onchip -Xclang -verify
 // RUN: FileCheck %s < %t.ptx
 // RUN: %ptxas-verify %t.ptx
-// RUN: %clang-cuda -O3 -fpass-plugin=%plugin -fcuda-short-ptr -S %s -o - | FileCheck %s
+// RUN: %clang-cuda -O3 -fpass-plugin=%plugin -fcuda-short-ptr -mllvm -nvptx-short-ptr \
+// RUN:   -S %s -o - | FileCheck %s
 // RUN: %compare %s --places auto
 
 typedef __UINTPTR_TYPE__ Address;

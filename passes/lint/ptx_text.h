@@ -1,0 +1,24 @@
+// Splits the text of an inline assembly statement into PTX instructions.
+#ifndef ONCHIP_LINT_PTX_TEXT_H
+#define ONCHIP_LINT_PTX_TEXT_H
+
+#include "support/collections.h"
+
+typedef VECTOR(const char *) Words;
+
+// A label, which has no opcode, or an instruction. The statement's own operands read "$0", "$1".
+typedef struct {
+  const char *label;
+  const char *guard; // Null where it always runs.
+  bool negated;
+  const char *opcode; // With its modifiers.
+  Words first;        // The names in the first operand, unless that is an address.
+  Words rest;
+} PtxLine;
+
+typedef VECTOR(PtxLine) PtxLines;
+
+// Accepts any text; declarations and comments are dropped.
+PtxLines split_ptx(Arena *arena, const char *text);
+
+#endif
