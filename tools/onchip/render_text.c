@@ -120,14 +120,15 @@ static void put_arrays(const Terminal *out, const json_t *arrays) {
   }
 }
 
-static bool is_at(const json_t *item, const json_t *owner) {
-  return json_equal(json_object_get(item, "location"), json_object_get(owner, "location"));
+// A remark on a whole function has its line and no column, and the heading has said where that is.
+static bool is_about_all_of(const json_t *item, const json_t *owner) {
+  return has(owner, "location") && !number_at(json_object_get(item, "location"), "column");
 }
 
 static void put_messages(const Terminal *out, const json_t *owner, const char *list, Style style,
                          const char *label) {
   FOR_EACH_ITEM (item, json_object_get(owner, list)) {
-    char *place = is_at(item, owner) ? copy("") : place_of(item, "");
+    char *place = is_about_all_of(item, owner) ? copy("") : place_of(item, "");
     put_note(out, 2, style, label,
              format("%s%s%s", place, *place ? ": " : "", text_at(item, "message")));
     free(place);
