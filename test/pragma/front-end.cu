@@ -15,6 +15,8 @@
 // RUN: cmp %t.stock.o %t.o
 
 // RUN: %clang-cuda %load-plugin -DMISPLACED -fsyntax-only -Xclang -verify %s
+// RUN: echo '#pragma promote_to_registers' | %clang-cuda %load-plugin -fsyntax-only - 2>&1 \
+// RUN:   | grep 'no declaration follows it'
 
 // Hosts that have no clang load the same file, even if they bind every symbol at once.
 // RUN: env LD_BIND_NOW=1 %opt -passes=onchip -disable-output /dev/null
@@ -57,6 +59,4 @@ __device__ void misplaced(int *out) {
   // expected-warning@+1 {{no declaration follows it}}
 #pragma promote_to_registers
 }
-// expected-warning@+1 {{no declaration follows it}}
-#pragma promote_to_registers
 #endif
