@@ -27,6 +27,7 @@ set_target_properties(onchip_plugin PROPERTIES PREFIX "" OUTPUT_NAME OnChip-${LL
 include(bridge/pragma.cmake)
 
 add_subdirectory(calls)
+add_subdirectory(copies)
 add_subdirectory(lint)
 add_subdirectory(promote)
 add_subdirectory(shared)

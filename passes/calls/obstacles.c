@@ -1,6 +1,117 @@
+// Callees come first, so that a caller sees how little they really need. Each round of a function
+// makes the first kind of change that applies, since one often clears the way for another.
 #include "calls/obstacles.h"
 
-bool remove_obstacles(Pass *pass) {
-  (void)pass;
+#include "bridge/call.h"
+#include "bridge/memory.h"
+#include "calls/inline.h"
+#include "calls/reference.h"
+#include "calls/scalars.h"
+#include "copies/forward.h"
+#include "copies/mixed.h"
+#include "copies/parameter.h"
+#include "copies/table.h"
+#include "copies/uses.h"
+#include "support/ir.h"
+
+// A smaller copy is better passed as scalars, which serve every caller with one clone.
+enum { MAX_ROUNDS = 48, LARGE_COPY_BYTES = 64 };
+
+typedef struct {
+  LLVMValueRef function;
+  unsigned rounds;
+} Task;
+
+typedef struct {
+  Pass *pass;
+  Values functions; // Each after its callees.
+} Order;
+
+static void add_function(void *state, LLVMValueRef function) {
+  Order *order = state;
+  PUSH(order->pass->arena, &order->functions, function);
+}
+
+static Values callees_first(Pass *pass) {
+  Order order = {.pass = pass};
+  bridge_visit_callees_first(pass->module, add_function, &order);
+  return order.functions;
+}
+
+// The allocas, then the by-value parameters.
+static Objects find_objects(Pass *pass, LLVMValueRef function) {
+  Objects objects = analyse_allocas(pass, function);
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    LLVMTypeRef type = by_value_type(function, i);
+    if (type)
+      PUSH(pass->arena, &objects,
+           analyse_object(pass, LLVMGetParam(function, i), LLVMABISizeOfType(pass->layout, type),
+                          pointer_alignment(function, i)));
+  }
+  return objects;
+}
+
+static bool change_objects(Pass *pass, Clones *clones, const Objects *objects) {
+  return objects->count &&
+         (copy_written_parameters(pass, objects) ||
+          forward_copies(pass, objects, LARGE_COPY_BYTES) ||
+          inline_for_objects(pass, clones, objects) || pass_as_scalars(pass, clones, objects) ||
+          forward_copies(pass, objects, 0) || separate_mixed_pointers(pass, objects));
+}
+
+// True if the function needs another round.
+static bool run_round(Pass *pass, Clones *clones, LLVMValueRef function, bool *changed) {
+  Objects objects = find_objects(pass, function);
+  if (inline_kernel_body(pass, clones, function) || change_objects(pass, clones, &objects) ||
+      pass_originals(pass, clones, function, &objects) || read_immediates(pass, function)) {
+    tidy(pass, function);
+    return *changed = true;
+  }
+  if (share_read_parameters(pass, &objects)) {
+    bridge_invalidate(pass->analyses, function);
+    *changed = true;
+  }
   return false;
+}
+
+// A round's clones are finished before the next round, which may build on what they have become.
+static void run_rounds(Pass *pass, Clones *clones, LLVMValueRef function, bool *changed) {
+  VECTOR(Task) tasks = {0};
+  PUSH(pass->arena, &tasks, {function, 0});
+  while (tasks.count) {
+    Task *task = &tasks.at[tasks.count - 1];
+    if (task->rounds++ == MAX_ROUNDS || !run_round(pass, clones, task->function, changed))
+      tasks.count--;
+    while (clones->fresh.count)
+      PUSH(pass->arena, &tasks, {clones->fresh.at[--clones->fresh.count], 0});
+  }
+}
+
+// What nothing calls any more would otherwise be placed, and reported on, for nothing.
+static void delete_superseded(Pass *pass, Clones *clones) {
+  Values functions = callees_first(pass);
+  for (size_t i = functions.count; i-- > 0;) {
+    LLVMValueRef function = functions.at[i];
+    if (!map_get(&clones->superseded, function) || bridge_is_kernel(function) ||
+        !bridge_is_disposable(function))
+      continue;
+    FOR_EACH_INSTRUCTION (call, function)
+      if (direct_callee(call))
+        set_add(pass->arena, &clones->superseded, direct_callee(call));
+    bridge_delete_function(pass->analyses, function);
+  }
+}
+
+bool remove_obstacles(Pass *pass) {
+  Clones clones = {0};
+  bool changed = false;
+  Values functions = callees_first(pass);
+  FOR_EACH (function, functions)
+    if (!has_attribute(*function, "optnone"))
+      run_rounds(pass, &clones, *function, &changed);
+  if (changed) {
+    delete_superseded(pass, &clones);
+    delete_unused_tables(pass);
+  }
+  return changed;
 }

@@ -1,0 +1,64 @@
+#include "bridge/call.h"
+
+#include "bridge/host.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+void bridge_visit_callees_first(LLVMModuleRef module, void (*visit)(void *, LLVMValueRef),
+                                void *state) {
+  CallGraph graph(*unwrap(module));
+  SmallPtrSet<CallGraphNode *, 32> seen;
+  for (Function &root : *unwrap(module))
+    for (CallGraphNode *node : post_order_ext(graph[&root], seen))
+      if (node->getFunction() && !node->getFunction()->isDeclaration())
+        visit(state, wrap(node->getFunction()));
+}
+
+bool bridge_can_inline(Analyses *analyses, LLVMValueRef call) {
+  Function *caller = unwrap<CallBase>(call)->getFunction();
+  Function *callee = unwrap<CallBase>(call)->getCalledFunction();
+  return AttributeFuncs::areInlineCompatible(*caller, *callee) &&
+         analyses->get<TargetIRAnalysis>(caller).areInlineCompatible(caller, callee) &&
+         isInlineViable(*callee).isSuccess();
+}
+
+bool bridge_inline(LLVMValueRef call) {
+  InlineFunctionInfo info;
+  return InlineFunction(*unwrap<CallBase>(call), info, true).isSuccess();
+}
+
+LLVMValueRef bridge_change_signature(LLVMValueRef function, LLVMTypeRef type) {
+  Function *old = unwrap<Function>(function);
+  Function *moved = Function::Create(unwrap<FunctionType>(type), old->getLinkage(),
+                                     old->getAddressSpace(), "", old->getParent());
+  moved->copyAttributesFrom(old);
+  moved->setAttributes(
+      AttributeList::get(old->getContext(), old->getAttributes().getFnAttrs(), {}, {}));
+  moved->copyMetadata(old, 0);
+  old->clearMetadata();
+  moved->takeName(old);
+  moved->splice(moved->end(), old);
+  return wrap(moved);
+}
+
+template <class Holder>
+static void copyAttributes(Holder *from, unsigned fromIndex, Holder *to, unsigned toIndex) {
+  AttrBuilder attributes(to->getContext(), from->getAttributes().getAttributes(fromIndex));
+  to->setAttributes(
+      to->getAttributes().addAttributesAtIndex(to->getContext(), toIndex, attributes));
+}
+
+void bridge_copy_attributes(LLVMValueRef from, unsigned from_index, LLVMValueRef to,
+                            unsigned to_index) {
+  if (isa<Function>(unwrap(from)))
+    copyAttributes(unwrap<Function>(from), from_index, unwrap<Function>(to), to_index);
+  else
+    copyAttributes(unwrap<CallBase>(from), from_index, unwrap<CallBase>(to), to_index);
+}

@@ -1,0 +1,30 @@
+// The call graph, inlining, and changes of signature.
+#ifndef ONCHIP_BRIDGE_CALL_H
+#define ONCHIP_BRIDGE_CALL_H
+
+#include "bridge/bridge.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Visits each function that has a body, after those that it calls, recursion aside.
+void bridge_visit_callees_first(LLVMModuleRef module, void (*visit)(void *, LLVMValueRef),
+                                void *state);
+
+// Whether LLVM is able to inline a direct call, whatever its cost and any `noinline`.
+bool bridge_can_inline(Analyses *analyses, LLVMValueRef call);
+bool bridge_inline(LLVMValueRef call);
+
+// Moves the body, name and function attributes to a new function of another type. The body still
+// uses the old parameters, which the caller replaces before it deletes the old function.
+LLVMValueRef bridge_change_signature(LLVMValueRef function, LLVMTypeRef type);
+// Both are functions, or both are calls. The indices are those of the C API.
+void bridge_copy_attributes(LLVMValueRef from, unsigned from_index, LLVMValueRef to,
+                            unsigned to_index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

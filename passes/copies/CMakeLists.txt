@@ -1,0 +1,11 @@
+target_sources(onchip_passes PRIVATE
+  ../bridge/memory.cpp
+  contents.c
+  forward.c
+  mixed.c
+  origin.c
+  parameter.c
+  reach.c
+  table.c
+  uses.c
+)
