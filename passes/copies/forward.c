@@ -12,8 +12,9 @@
 #include "promote/tags.h"
 #include "support/ir.h"
 
-// Each exception costs a comparison and a select at every load.
-enum { MAX_EXCEPTIONS = 8, MAX_TABLE_BYTES = 1 << 16 };
+// Each exception costs a comparison and a select at every load, so they must be few, and a small
+// share of its offsets.
+enum { MAX_EXCEPTIONS = 8, EXCEPTION_SHARE = 4, MAX_TABLE_BYTES = 1 << 16 };
 
 typedef struct {
   const Access *access;
@@ -65,14 +66,33 @@ static bool plan_read(Pass *pass, Plan *plan, const Access *access) {
     return true;
   }
   PUSH(pass->arena, &plan->reads, read);
-  return !read.exceptions.count ||
-         (read.exceptions.count <= MAX_EXCEPTIONS && LLVMIsALoadInst(access->instruction));
+  int64_t allowed = MIN(MAX_EXCEPTIONS, count_offsets(access->offsets) / EXCEPTION_SHARE);
+  return (int64_t)read.exceptions.count <= (LLVMIsALoadInst(access->instruction) ? allowed : 0);
 }
 
 static bool is_still_read(const Plan *plan, const Access *write) {
   for (int64_t i = write->offsets.first; i < end_of(plan->object, write); i++)
     if (plan->still_read[i])
       return true;
+  return false;
+}
+
+static bool has_exceptions(const Plan *plan) {
+  FOR_EACH (read, plan->reads)
+    if (read->exceptions.count)
+      return true;
+  return false;
+}
+
+// Tests for exceptions are worth their price only if they take the object out of memory.
+static bool stays_indexed(const Plan *plan) {
+  const Read *next = plan->reads.at;
+  FOR_EACH (access, plan->object->accesses) {
+    bool redirected = next < plan->reads.at + plan->reads.count && next->access == access;
+    next += redirected;
+    if (is_indexed(access) && (access->writes ? is_still_read(plan, access) : !redirected))
+      return true;
+  }
   return false;
 }
 
@@ -99,7 +119,7 @@ static bool plan_reads(Pass *pass, Plan *plan, Reach reach) {
   bool gains = object->calls.count;
   FOR_EACH (read, plan->reads)
     gains |= is_indexed(read->access) || LLVMIsACallInst(read->access->instruction);
-  return gains;
+  return gains && (!has_exceptions(plan) || !stays_indexed(plan));
 }
 
 static bool plan_object(Pass *pass, ContentsCache *cache, Plan *plan) {
