@@ -41,6 +41,10 @@ static bool uses_minimal_header(const Unit *unit, const Toolchain *toolchain) {
 static void add_cuda_flags(Strings *argv, const Unit *unit, const Toolchain *toolchain) {
   STRINGS_ADD(argv, "--driver-mode=g++", "--cuda-device-only", "-Wno-unknown-cuda-version");
   strings_take(argv, format("--cuda-gpu-arch=%s", unit->arch));
+  // From CUDA 13, Thrust and CUB have a folder of their own, which nvcc searches and clang does
+  // not.
+  if (toolchain->cuda_headers)
+    strings_take(argv, format("-idirafter%s/include/cccl", toolchain->cuda));
   if (!uses_minimal_header(unit, toolchain))
     return;
   strings_take(argv, format("--cuda-feature=%s", ptx_feature(unit->arch)));
