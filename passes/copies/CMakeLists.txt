@@ -1,4 +1,5 @@
 target_sources(onchip_passes PRIVATE
+  ../bridge/annotation.cpp
   ../bridge/memory.cpp
   contents.c
   forward.c

@@ -1,0 +1,68 @@
+#include "bridge/annotation.h"
+
+#include "bridge/pointer.h"
+
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+onchip::Annotations onchip::annotationsIn(Module &module) {
+  Annotations annotations;
+  NamedMDNode *list = module.getNamedMetadata("nvvm.annotations");
+  if (LLVM_VERSION_MAJOR >= 20 || !list)
+    return annotations;
+  for (Function &function : module)
+    if (function.isUsedByMetadata() && !function.isDeclaration() &&
+        function.getCallingConv() != CallingConv::PTX_Kernel && bridge_is_kernel(wrap(&function)))
+      annotations[&function];
+  for (MDNode *entry : list->operands()) {
+    auto *kernel = entry->getNumOperands()
+                       ? mdconst::dyn_extract_or_null<Function>(entry->getOperand(0))
+                       : nullptr;
+    if (annotations.count(kernel))
+      append_range(annotations[kernel], entry->operands());
+  }
+  return annotations;
+}
+
+// The old function stays as an unused declaration, so that no clone gets its address.
+static Function *renew(Function *old, Analyses &analyses) {
+  analyses.manager.clear(*old, old->getName());
+  auto *renewed = unwrap<Function>(bridge_move_body(wrap(old), wrap(old->getFunctionType())));
+  auto &functions = old->getParent()->getFunctionList();
+  functions.splice(old->getIterator(), functions, renewed->getIterator());
+  renewed->setComdat(old->getComdat());
+  for (Argument &argument : old->args())
+    argument.replaceAllUsesWith(renewed->getArg(argument.getArgNo()));
+  old->replaceAllUsesWith(renewed);
+  old->deleteBody();
+  old->setComdat(nullptr);
+  old->setName("onchip_retired");
+  return renewed;
+}
+
+// A new function may have the address of a deleted one, which is remembered as no kernel. To the
+// target, only a kernel's parameters are uniform.
+static bool isMistaken(Function *kernel, Analyses &analyses) {
+#if LLVM_VERSION_MAJOR < 20
+  return analyses.get<TargetIRAnalysis>(kernel).isSourceOfDivergence(kernel->getArg(0));
+#else
+  (void)kernel, (void)analyses;
+  return false;
+#endif
+}
+
+void onchip::renewReannotated(Module &module, const Annotations &before, Analyses &analyses) {
+  for (auto &[old, now] : annotationsIn(module)) {
+    // The test below needs a parameter, and a back end that reads the annotations.
+    if (old->arg_empty() || isMistaken(old, analyses) || before.lookup(old) == now)
+      continue;
+    // Each attempt keeps its address, so the deleted functions' addresses run out.
+    Function *kernel = old;
+    do
+      kernel = renew(kernel, analyses);
+    while (isMistaken(kernel, analyses));
+  }
+}
