@@ -73,8 +73,10 @@ static Strings clang_command(const Unit *unit, const Toolchain *toolchain, bool 
   strings_take(&argv, format("-fplugin=%s", toolchain->plugin));
   STRINGS_ADD(&argv, "-Xclang", "-disable-llvm-passes", "-Xclang", "-emit-llvm-uselists",
               "-Qunused-arguments");
-  // The driver's -g gives optimised device code no variables.
-  if (!keep_debug_info)
+  // The driver's -g gives optimised device code no variables, so remarks need names from elsewhere.
+  if (keep_debug_info)
+    strings_add(&argv, "-fno-discard-value-names");
+  else
     STRINGS_ADD(&argv, "-Xclang", "-debug-info-kind=constructor");
   STRINGS_ADD(&argv, "-c", "-emit-llvm", "-o", "-", "-x", is_cuda ? "cuda" : "cl", unit->path);
   return argv;
