@@ -9,11 +9,10 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
-#include <numeric>
-
 using namespace llvm;
 
-bool bridge_add_displacement(LLVMModuleRef module, LLVMValueRef gep, Displacement *sum) {
+bool bridge_decompose_gep(LLVMModuleRef module, LLVMValueRef gep, int64_t *constant,
+                          void (*visit)(void *, LLVMValueRef, int64_t), void *state) {
   const DataLayout &layout = unwrap(module)->getDataLayout();
   auto *step = unwrap<GEPOperator>(gep);
   unsigned bits = layout.getIndexSizeInBits(step->getPointerAddressSpace());
@@ -22,15 +21,13 @@ bool bridge_add_displacement(LLVMModuleRef module, LLVMValueRef gep, Displacemen
 #else
   MapVector<Value *, APInt> scales;
 #endif
-  APInt constant(bits, 0);
-  if (!step->collectOffset(layout, bits, scales, constant) || !constant.isSignedIntN(32))
+  APInt bytes(bits, 0);
+  if (!step->collectOffset(layout, bits, scales, bytes) || !bytes.isSignedIntN(32) ||
+      any_of(scales, [](const auto &term) { return !term.second.isSignedIntN(32); }))
     return false;
-  sum->constant += constant.getSExtValue();
-  for (auto &[index, scale] : scales) {
-    uint64_t stride = scale.abs().getLimitedValue();
-    // A product that may wrap keeps only its factors of two.
-    sum->stride = std::gcd(sum->stride, step->isInBounds() ? stride : stride & -stride);
-  }
+  *constant = bytes.getSExtValue();
+  for (auto &[index, scale] : scales)
+    visit(state, wrap(index), scale.getSExtValue());
   return true;
 }
 
@@ -66,20 +63,6 @@ void bridge_match_overload(LLVMValueRef call) {
   bridge_set_callee(call, LLVMGetIntrinsicDeclaration(
                               wrap(site->getModule()), site->getIntrinsicID(),
                               reinterpret_cast<LLVMTypeRef *>(overloads.data()), overloads.size()));
-}
-
-LLVMValueRef bridge_move_body(LLVMValueRef function, LLVMTypeRef type) {
-  Function *from = unwrap<Function>(function);
-  Function *to = Function::Create(unwrap<FunctionType>(type), from->getLinkage(),
-                                  from->getAddressSpace(), "", from->getParent());
-  to->copyAttributesFrom(from);
-  to->copyMetadata(from, 0);
-  from->clearMetadata();
-  to->takeName(from);
-  to->splice(to->end(), from);
-  for (Argument &argument : from->args())
-    to->getArg(argument.getArgNo())->takeName(&argument);
-  return wrap(to);
 }
 
 LLVMValueRef bridge_move_variable(LLVMValueRef variable, unsigned address_space) {

@@ -8,14 +8,10 @@
 extern "C" {
 #endif
 
-// A number of bytes: `constant` plus any multiple of `stride`.
-typedef struct {
-  int64_t constant;
-  uint64_t stride;
-} Displacement;
-
-// Adds what a GEP adds to its base; false where that doesn't fit.
-bool bridge_add_displacement(LLVMModuleRef module, LLVMValueRef gep, Displacement *sum);
+// Gives the constant bytes that a GEP adds, and visits each other index with its scale. False where
+// any of those is beyond 32 bits.
+bool bridge_decompose_gep(LLVMModuleRef module, LLVMValueRef gep, int64_t *constant,
+                          void (*visit)(void *, LLVMValueRef, int64_t), void *state);
 // The first instruction before which an instruction's or argument's value can be used.
 LLVMValueRef bridge_first_after(LLVMValueRef value);
 // A copy with another type, just before the original, whose name it takes. The caller must give it
@@ -25,9 +21,6 @@ LLVMValueRef bridge_copy_as(LLVMValueRef instruction, LLVMTypeRef type);
 void bridge_set_callee(LLVMValueRef call, LLVMValueRef callee);
 // Calls the overload of the same intrinsic that suits the call's present arguments.
 void bridge_match_overload(LLVMValueRef call);
-// Replaces a function that has no uses by one of another type, with the same body. The old one is
-// left as a declaration, whose arguments the body still uses.
-LLVMValueRef bridge_move_body(LLVMValueRef function, LLVMTypeRef type);
 // Replaces a variable by one in another address space, which its uses reach through a cast.
 LLVMValueRef bridge_move_variable(LLVMValueRef variable, unsigned address_space);
 bool bridge_is_never_captured(LLVMValueRef call, unsigned argument);

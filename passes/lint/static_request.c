@@ -4,8 +4,7 @@
 
 // The string that an entry of llvm.global.annotations points to; empty where there is none.
 static const char *text_of(Pass *pass, LLVMValueRef pointer) {
-  while (opcode_of(pointer) == LLVMAddrSpaceCast)
-    pointer = LLVMGetOperand(pointer, 0);
+  pointer = base_pointer(pointer);
   LLVMValueRef text = LLVMIsAGlobalVariable(pointer) ? LLVMGetInitializer(pointer) : NULL;
   if (!text || !LLVMIsAConstantDataArray(text) || !LLVMIsConstantString(text))
     return "";

@@ -3,11 +3,14 @@ target_sources(onchip_passes PRIVATE
   access.c
   casts.c
   explain.c
+  global.c
   holder.c
   initializer.c
   integer.c
   marked.c
+  memory.c
   origin.c
+  place.c
   pointer.c
   rewrite.c
   shared.c

@@ -15,7 +15,8 @@ const Reason pointer_from_call = {"pointer-from-call",
                                   "its pointer comes from a call whose result may point anywhere",
                                   "return an index instead, or let the callee be inlined"};
 const Reason pointer_from_memory = {
-    "pointer-from-memory", "its pointer is loaded from memory that may hold other than shared ones",
+    "pointer-from-memory",
+    "its pointer is loaded from memory that may hold pointers into any space",
     "store an index instead of the pointer"};
 const Reason pointer_from_integer = {
     "pointer-from-integer",

@@ -94,6 +94,14 @@ static bool copies_whole(Pass *pass, LLVMValueRef reader, LLVMValueRef table) {
          LLVMIsNull(LLVMGetOperand(reader, 3));
 }
 
+// The step of the last of a GEP's one or two indices; 0 where that names a member.
+static uint64_t indexed_bytes(Pass *pass, LLVMValueRef gep) {
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+  if (operand_count(gep) == 2)
+    return LLVMABISizeOfType(pass->layout, type);
+  return LLVMGetTypeKind(type) == LLVMArrayTypeKind ? member_offset(pass, type, 1) : 0;
+}
+
 // The run-time index at which a load reads one entry of a short array, or null.
 static LLVMValueRef entry_index(Pass *pass, LLVMValueRef load, LLVMValueRef table) {
   LLVMValueRef entries = LLVMIsAConstantArray(LLVMGetInitializer(table));
@@ -103,11 +111,9 @@ static LLVMValueRef entry_index(Pass *pass, LLVMValueRef load, LLVMValueRef tabl
       !LLVMIsAGetElementPtrInst(gep) || strip_casts(LLVMGetOperand(gep, 0)) != table)
     return NULL;
   unsigned last = operand_count(gep) - 1;
-  Displacement place = {0};
   bool indexes = (last == 1 || (last == 2 && LLVMIsNull(LLVMGetOperand(gep, 1)))) &&
-                 bridge_add_displacement(pass->module, gep, &place) &&
-                 place.stride == LLVMABISizeOfType(pass->layout, LLVMTypeOf(load)) &&
-                 LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(gep, last))) >= 8;
+                 LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(gep, last))) >= 8 &&
+                 indexed_bytes(pass, gep) == LLVMABISizeOfType(pass->layout, LLVMTypeOf(load));
   return indexes ? LLVMGetOperand(gep, last) : NULL;
 }
 

@@ -6,17 +6,24 @@
 
 #include <string.h>
 
-typedef enum { NODE_VALUE, NODE_RESULT, NODE_CONTENTS } NodeKind;
+typedef enum { NODE_VALUE, NODE_RESULT, NODE_HELD, NODE_WRITTEN } NodeKind;
+
+// Past this many places in one object, the rest share a node that covers all of it.
+enum { MAX_PLACES = 128 };
+
+// A by-value argument lies in parameter or in local memory, as the back end sees fit.
+enum { SPACE_BY_VALUE = 101 };
 
 struct Node {
   NodeKind kind;
   Variant *variant;
   LLVMValueRef value;
-  uint64_t member; // The offset of the member that is meant, in a value of aggregate type.
+  Place place; // In memory, or of the member that is meant in a value of aggregate type.
   Origin origin;
   bool queued;
   Nodes readers;
-  Node *next; // About the same value.
+  Node *next;    // About the same value,
+  unsigned rank; // and how many such follow.
 };
 
 Origin unknown(const Reason *reason) {
@@ -44,30 +51,36 @@ Origin meet(Origin one, Origin other) {
 }
 
 Origin through_disguise(Origin origin, const Reason *reason) {
-  if (origin.kind > ORIGIN_ANY && !is_shared(origin))
+  if (origin.kind > ORIGIN_ANY && origin.space != SPACE_SHARED && origin.space != SPACE_GLOBAL)
     return unknown(reason);
   origin.disguised = true;
   return origin;
 }
 
-static Node *find_node(Variant *variant, NodeKind kind, LLVMValueRef value, uint64_t member) {
+static Node *find_node(Variant *variant, NodeKind kind, LLVMValueRef value, Place place) {
   Node *node = map_get(&variant->nodes, value);
-  while (node && (node->kind != kind || node->member != member))
+  while (node && (node->kind != kind || memcmp(&node->place, &place, sizeof place) != 0))
     node = node->next;
   return node;
 }
 
 static Origin ask_node(Origins *origins, Variant *variant, NodeKind kind, LLVMValueRef value,
-                       uint64_t member) {
+                       Place place) {
   Arena *arena = origins->pass->arena;
   if (kind != NODE_RESULT && LLVMIsAConstant(value))
     variant = &origins->constants;
-  Node *node = find_node(variant, kind, value, member);
+  Node *node = find_node(variant, kind, value, place);
+  Node *last = map_get(&variant->nodes, value);
+  if (!node && kind >= NODE_HELD && last && last->rank >= MAX_PLACES) {
+    place = anywhere;
+    node = find_node(variant, kind, value, place);
+  }
   if (!node) {
     node = NEW(arena, Node, 1);
-    *node = (Node){.kind = kind, .variant = variant, .value = value, .member = member};
+    *node = (Node){.kind = kind, .variant = variant, .value = value, .place = place};
     node->queued = true;
-    node->next = map_get(&variant->nodes, value);
+    node->next = last;
+    node->rank = last ? last->rank + 1 : 0;
     map_put(arena, &variant->nodes, value, node);
     PUSH(arena, &origins->unvisited, node);
   }
@@ -78,21 +91,27 @@ static Origin ask_node(Origins *origins, Variant *variant, NodeKind kind, LLVMVa
 }
 
 Origin ask(Origins *origins, Variant *variant, LLVMValueRef value) {
-  return ask_node(origins, variant, NODE_VALUE, value, 0);
+  return ask_node(origins, variant, NODE_VALUE, value, exactly(0));
 }
 
-Origin ask_contents(Origins *origins, Variant *variant, LLVMValueRef holder) {
-  return ask_node(origins, variant, NODE_CONTENTS, holder, 0);
+Origin ask_held(Origins *origins, Variant *variant, LLVMValueRef base, Place place) {
+  return ask_node(origins, variant, NODE_HELD, base, place);
 }
 
-static Origin ask_operand(Origins *origins, const Node *node, unsigned operand, uint64_t member) {
-  return ask_node(origins, node->variant, NODE_VALUE, LLVMGetOperand(node->value, operand), member);
+Origin ask_written(Origins *origins, Variant *variant, LLVMValueRef base, Place place) {
+  return ask_node(origins, variant, NODE_WRITTEN, base, place);
+}
+
+// `shift` is how far into the operand the node's value starts.
+static Origin ask_operand(Origins *origins, const Node *node, unsigned operand, int64_t shift) {
+  return ask_node(origins, node->variant, NODE_VALUE, LLVMGetOperand(node->value, operand),
+                  exactly(node->place.min + shift));
 }
 
 static Origin meet_operands(Origins *origins, const Node *node, unsigned first) {
   Origin origin = {0};
   for (unsigned i = first; i < operand_count(node->value); i++)
-    origin = meet(origin, ask_operand(origins, node, i, node->member));
+    origin = meet(origin, ask_operand(origins, node, i, 0));
   return origin;
 }
 
@@ -102,7 +121,7 @@ static Origin result_origin(Origins *origins, const Node *node) {
     LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
     if (LLVMIsAReturnInst(last))
       origin = meet(origin, ask_node(origins, node->variant, NODE_VALUE, LLVMGetOperand(last, 0),
-                                     node->member));
+                                     node->place));
   }
   return origin;
 }
@@ -119,7 +138,7 @@ static Origin argument_origin(Pass *pass, const Variant *variant, LLVMValueRef a
                                                          : unknown(&pointer_argument);
   }
   if (is_byval(argument))
-    return in_space(SPACE_LOCAL);
+    return in_space(SPACE_BY_VALUE);
   if (is_pointer(argument) && takes_global_pointers(pass, variant->function))
     return in_space(SPACE_GLOBAL);
   unsigned space = variant->spaces ? variant->spaces[argument_number(argument)] : SPACE_GENERIC;
@@ -127,9 +146,8 @@ static Origin argument_origin(Pass *pass, const Variant *variant, LLVMValueRef a
 }
 
 static Origin load_origin(Origins *origins, const Node *node) {
-  Displacement displacement;
-  LLVMValueRef base = base_of(origins->pass, LLVMGetOperand(node->value, 0), &displacement);
-  if (base && is_pointer(node->value) && is_byval(base) &&
+  LLVMValueRef base = base_pointer(LLVMGetOperand(node->value, 0));
+  if (is_pointer(node->value) && is_byval(base) &&
       takes_global_pointers(origins->pass, node->variant->function) &&
       find_attribute(node->variant->function, argument_number(base) + 1, "readonly"))
     return in_space(SPACE_GLOBAL);
@@ -145,11 +163,8 @@ static Origin call_origin(Origins *origins, const Node *node) {
   Variant *callee = called_variant(origins, node->variant, call);
   if (!callee)
     return (Origin){0};
-  Origin origin = ask_node(origins, callee, NODE_RESULT, callee->function, node->member);
-  if (origins->specialising && is_pointer(call) && origin.kind == ORIGIN_SPACE &&
-      origin.space == SPACE_GLOBAL)
-    return origin;
-  return through_disguise(origin, &pointer_from_call);
+  return through_disguise(ask_node(origins, callee, NODE_RESULT, callee->function, node->place),
+                          &pointer_from_call);
 }
 
 // The offset of the member that an extractvalue or an insertvalue names.
@@ -170,13 +185,13 @@ static Origin assembled_origin(Origins *origins, const Node *node) {
   Pass *pass = origins->pass;
   bool inserts = LLVMIsAInsertValueInst(node->value);
   for (unsigned i = inserts; i < operand_count(node->value); i++) {
-    uint64_t start =
-        inserts ? named_member(pass, node->value) : member_offset(pass, LLVMTypeOf(node->value), i);
+    int64_t start = (int64_t)(inserts ? named_member(pass, node->value)
+                                      : member_offset(pass, LLVMTypeOf(node->value), i));
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(node->value, i));
-    if (node->member >= start && node->member - start < LLVMABISizeOfType(pass->layout, type))
-      return ask_operand(origins, node, i, node->member - start);
+    if ((uint64_t)(node->place.min - start) < LLVMABISizeOfType(pass->layout, type))
+      return ask_operand(origins, node, i, -start);
   }
-  return inserts ? ask_operand(origins, node, 0, node->member) : unknown(&pointer_from_elsewhere);
+  return inserts ? ask_operand(origins, node, 0, 0) : unknown(&pointer_from_elsewhere);
 }
 
 static Origin value_origin(Origins *origins, const Node *node) {
@@ -212,7 +227,7 @@ static Origin value_origin(Origins *origins, const Node *node) {
     return meet_operands(origins, node, 1);
   case LLVMExtractValue:
     return through_disguise(
-        ask_operand(origins, node, 0, named_member(origins->pass, value) + node->member),
+        ask_operand(origins, node, 0, (int64_t)named_member(origins->pass, value)),
         &pointer_from_elsewhere);
   case LLVMLoad:
     return load_origin(origins, node);
@@ -225,10 +240,21 @@ static Origin value_origin(Origins *origins, const Node *node) {
 
 static Origin apply_rule(Origins *origins, Node *node) {
   origins->reader = node;
-  Origin origin = node->kind == NODE_VALUE ? value_origin(origins, node)
-                  : node->kind == NODE_RESULT
-                      ? result_origin(origins, node)
-                      : contents_origin(origins, node->variant, node->value);
+  Origin origin = {0};
+  switch (node->kind) {
+  case NODE_VALUE:
+    origin = value_origin(origins, node);
+    break;
+  case NODE_RESULT:
+    origin = result_origin(origins, node);
+    break;
+  case NODE_HELD:
+    origin = held_origin(origins, node->variant, node->value, node->place);
+    break;
+  case NODE_WRITTEN:
+    origin = written_origin(origins, node->variant, node->value, node->place);
+    break;
+  }
   origins->reader = NULL;
   return origin;
 }
@@ -266,9 +292,9 @@ static void settle(Origins *origins) {
 }
 
 static Origin solve_node(Origins *origins, Variant *variant, NodeKind kind, LLVMValueRef value) {
-  ask_node(origins, variant, kind, value, 0);
+  ask_node(origins, variant, kind, value, exactly(0));
   settle(origins);
-  return ask_node(origins, variant, kind, value, 0);
+  return ask_node(origins, variant, kind, value, exactly(0));
 }
 
 Origin solve(Origins *origins, Variant *variant, LLVMValueRef value) {
@@ -292,7 +318,7 @@ void solve_function(Origins *origins, LLVMValueRef function) {
 }
 
 Origin solved_origin(Origins *origins, Variant *variant, LLVMValueRef value) {
-  Node *node =
-      find_node(LLVMIsAConstant(value) ? &origins->constants : variant, NODE_VALUE, value, 0);
+  Node *node = find_node(LLVMIsAConstant(value) ? &origins->constants : variant, NODE_VALUE, value,
+                         exactly(0));
   return node ? node->origin : (Origin){0};
 }

@@ -3,6 +3,7 @@
 #define ONCHIP_SHARED_ORIGIN_H
 
 #include "remark.h"
+#include "shared/place.h"
 
 // An origin only ever moves down this list.
 typedef enum {
@@ -57,25 +58,30 @@ bool is_shared(Origin origin);
 
 // For the rules: what is known so far. The rule that asks runs again whenever the answer changes.
 Origin ask(Origins *origins, Variant *variant, LLVMValueRef value);
-// The same, of everything that is stored in a holder.
-Origin ask_contents(Origins *origins, Variant *variant, LLVMValueRef holder);
+// The same, of the word at a place in the memory that `base` points to,
+Origin ask_held(Origins *origins, Variant *variant, LLVMValueRef base, Place place);
+// and of only what is written there through `base`.
+Origin ask_written(Origins *origins, Variant *variant, LLVMValueRef base, Place place);
 Origin meet(Origin one, Origin other);
 Origin unknown(const Reason *reason);
-// Keeps a shared origin, and gives up on the other spaces, which the back end alone resolves.
+// Keeps a shared or global origin, and gives up on the other spaces.
 Origin through_disguise(Origin origin, const Reason *reason);
 
 // integer.c: the rule for integer arithmetic and for conversions to and from pointers.
 Origin integer_origin(Origins *origins, Variant *variant, LLVMValueRef value);
 
-// holder.c: the rules for memory.
+// memory.c: the rules for memory.
 Origin loaded_origin(Origins *origins, Variant *variant, LLVMValueRef load);
-Origin contents_origin(Origins *origins, Variant *variant, LLVMValueRef holder);
+Origin held_origin(Origins *origins, Variant *variant, LLVMValueRef base, Place place);
+Origin written_origin(Origins *origins, Variant *variant, LLVMValueRef base, Place place);
 
 // variant.c
 
 Variant *plain_variant(Origins *origins, LLVMValueRef function);
 // The function whose body a call is sure to run, or null.
 LLVMValueRef known_callee(LLVMValueRef instruction);
+// Whether a function has uses, and each is a call of it.
+bool is_only_called(LLVMValueRef function);
 bool can_specialise(Origins *origins, LLVMValueRef call);
 // Whether a call's callee could make use of the space of this argument.
 bool wants_space(Origins *origins, LLVMValueRef call, unsigned argument);

@@ -1,7 +1,9 @@
 #include "shared/pointer.h"
 
-// Bounds the walk from each address, which also ends it on the cycles of unreachable code.
-enum { MAX_ADDRESS_STEPS = 32 };
+bool has_local_linkage(LLVMValueRef global) {
+  return LLVMGetLinkage(global) == LLVMInternalLinkage ||
+         LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
 
 bool is_pointer_in(LLVMValueRef value, unsigned space) {
   return is_pointer(value) && space_of(value) == space;
@@ -27,26 +29,11 @@ unsigned argument_number(LLVMValueRef argument) {
 }
 
 bool is_byval(LLVMValueRef argument) {
-  return LLVMIsAArgument(argument) &&
-         find_attribute(function_of(argument), argument_number(argument) + 1, "byval");
+  return LLVMIsAArgument(argument) && byval_type(argument);
 }
 
 unsigned operand_count(LLVMValueRef user) {
   return (unsigned)LLVMGetNumOperands(user);
-}
-
-LLVMValueRef base_of(Pass *pass, LLVMValueRef pointer, Displacement *displacement) {
-  *displacement = (Displacement){0};
-  for (unsigned steps = 0; steps < MAX_ADDRESS_STEPS; steps++) {
-    LLVMOpcode opcode = opcode_of(pointer);
-    if (opcode != LLVMGetElementPtr && opcode != LLVMAddrSpaceCast)
-      return pointer;
-    if (opcode == LLVMGetElementPtr &&
-        !bridge_add_displacement(pass->module, pointer, displacement))
-      break;
-    pointer = LLVMGetOperand(pointer, 0);
-  }
-  return NULL;
 }
 
 Values indices_of(Pass *pass, LLVMValueRef gep) {

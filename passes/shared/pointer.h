@@ -9,6 +9,7 @@
   for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;                               \
        variable = LLVMGetNextGlobal(variable))
 
+bool has_local_linkage(LLVMValueRef global);
 bool is_pointer_in(LLVMValueRef value, unsigned space);
 bool is_integer(LLVMValueRef value);
 // A cast from a generic pointer to a shared one, or back.
@@ -17,8 +18,6 @@ bool is_byval(LLVMValueRef argument);
 unsigned argument_number(LLVMValueRef argument);
 // Of an instruction or a constant.
 unsigned operand_count(LLVMValueRef user);
-// Follows GEPs and casts to their base, and adds up what they add. Null where that doesn't fit.
-LLVMValueRef base_of(Pass *pass, LLVMValueRef pointer, Displacement *displacement);
 Values indices_of(Pass *pass, LLVMValueRef gep);
 // The flags of a GEP that hold in any address space.
 LLVMGEPNoWrapFlags bounds_of(LLVMValueRef gep);

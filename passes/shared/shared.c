@@ -3,6 +3,8 @@
 #include "shared/pointer.h"
 #include "shared/steps.h"
 
+enum { MAX_ROUNDS = 3 };
+
 static bool has_shared_memory(Pass *pass) {
   FOR_EACH_VARIABLE (variable, pass->module)
     if (space_of(variable) == SPACE_SHARED)
@@ -24,8 +26,11 @@ bool resolve_shared_pointers(Pass *pass) {
   // Again, since LLVM makes tables of its own out of switches.
   bool changed = prepare_shared_statics(pass);
   warn_of_shared_initializers(pass);
-  changed |= specialise_callees(pass);
-  if (!has_shared_memory(pass))
+  bool shared = has_shared_memory(pass);
+  // A copy has fewer callers than its original, which can reveal the pointers that it loads.
+  for (unsigned round = 0; round < (shared ? MAX_ROUNDS : 1) && specialise_callees(pass); round++)
+    changed = true;
+  if (!shared)
     return changed;
 
   // An origin may rest on another function's code, so all are found before any is rewritten.
@@ -37,7 +42,8 @@ bool resolve_shared_pointers(Pass *pass) {
     FOR_EACH (function, functions)
       remark_accesses(&origins, *function);
   FOR_EACH (function, functions) {
-    bool rewritten = rewrite_pointers(&origins, *function);
+    bool rewritten = reveal_global_pointers(&origins, *function);
+    rewritten |= rewrite_pointers(&origins, *function);
     rewritten |= merge_casts(pass, *function);
     if (rewritten)
       bridge_invalidate(pass->analyses, *function);

@@ -1,7 +1,8 @@
 // Gives a callee a copy for each combination of address spaces that it is called with. The copy's
 // signature names the spaces, and casts at its edges keep both sides generic until rewrite.c, or
-// for global pointers the back end, folds them. An original that nothing calls any more is deleted;
-// one that other modules or function pointers can reach stays as it was.
+// for the other spaces the back end, folds them. An original that nothing calls any more is
+// deleted; one that other modules or function pointers can reach stays as it was.
+#include "bridge/call.h"
 #include "shared/pointer.h"
 #include "shared/steps.h"
 
@@ -48,6 +49,22 @@ static bool passes_space(const Body *body, unsigned space) {
   return body->result_space == space;
 }
 
+// A copy is named after the first of these that it passes.
+typedef struct {
+  unsigned space;
+  const char *suffix, *how;
+} Purpose;
+
+static const Purpose *purpose_of(const Body *body) {
+  static const Purpose purposes[] = {{SPACE_SHARED, ".shared", "shared-callee"},
+                                     {SPACE_GLOBAL, ".global", "global-callee"},
+                                     {SPACE_LOCAL, ".local", "local-callee"}};
+  for (size_t i = 0; i < COUNT_OF(purposes); i++)
+    if (passes_space(body, purposes[i].space))
+      return &purposes[i];
+  return NULL;
+}
+
 static Body *choose_target(Plan *plan, Variant *caller, LLVMValueRef call) {
   Origins *origins = &plan->origins;
   Pass *pass = origins->pass;
@@ -63,22 +80,14 @@ static Body *choose_target(Plan *plan, Variant *caller, LLVMValueRef call) {
     return known;
   if (is_pointer_in(call, SPACE_GENERIC))
     copy.result_space = signature_space(solve_result(origins, copy.variant));
-  // Global pointers gain less, so they leave half of the copies to shared ones.
-  unsigned limit = passes_space(&copy, SPACE_SHARED)   ? pass->options.max_clones
-                   : passes_space(&copy, SPACE_GLOBAL) ? pass->options.max_clones / 2
-                                                       : 0;
+  // The other spaces gain less, so they leave half of the copies to shared pointers.
+  const Purpose *purpose = purpose_of(&copy);
+  unsigned limit =
+      purpose ? pass->options.max_clones / (purpose->space == SPACE_SHARED ? 1 : 2) : 0;
   if (pass->clones >= limit)
     return keep_original(plan, callee);
   pass->clones++;
   return add_body(plan, &plan->copies, copy.variant, copy);
-}
-
-static bool is_only_called(LLVMValueRef function) {
-  FOR_EACH_USE (use, function)
-    if (known_callee(LLVMGetUser(use)) != function ||
-        bridge_operand_number(use) + 1 != operand_count(LLVMGetUser(use)))
-      return false;
-  return LLVMGetFirstUse(function) && bridge_is_discardable(function);
 }
 
 static Values known_calls(Pass *pass, LLVMValueRef function) {
@@ -92,7 +101,8 @@ static Values known_calls(Pass *pass, LLVMValueRef function) {
 static void make_plan(Plan *plan) {
   Pass *pass = plan->origins.pass;
   FOR_EACH_FUNCTION (function, pass->module)
-    if (!LLVMIsDeclaration(function) && !is_only_called(function))
+    if (!LLVMIsDeclaration(function) &&
+        !(bridge_is_discardable(function) && is_only_called(function)))
       keep_original(plan, function);
   for (size_t i = 0; i < plan->bodies.count; i++) {
     Body *body = plan->bodies.at[i];
@@ -134,12 +144,14 @@ static void cast_operand(Pass *pass, LLVMValueRef user, unsigned index, unsigned
 }
 
 static LLVMValueRef make_copy(Pass *pass, const Body *body) {
-  LLVMValueRef clone = bridge_clone_function(
-      body->variant->function, passes_space(body, SPACE_SHARED) ? ".shared" : ".global");
-  LLVMValueRef copy = bridge_move_body(clone, specific_type(pass, body));
+  LLVMValueRef clone = bridge_clone_function(body->variant->function, purpose_of(body)->suffix);
+  LLVMValueRef copy = bridge_change_signature(clone, specific_type(pass, body));
+  bridge_copy_attributes(clone, LLVMAttributeReturnIndex, copy, LLVMAttributeReturnIndex);
   for (unsigned i = 0; i < LLVMCountParams(copy); i++) {
     LLVMValueRef old = LLVMGetParam(clone, i);
     LLVMValueRef parameter = LLVMGetParam(copy, i);
+    bridge_copy_attributes(clone, i + 1, copy, i + 1);
+    LLVMSetValueName2(parameter, name_of(old), strlen(name_of(old)));
     if (LLVMTypeOf(parameter) != LLVMTypeOf(old))
       parameter = cast_at_definition(pass, parameter, SPACE_GENERIC);
     LLVMReplaceAllUsesWith(old, parameter);
@@ -157,11 +169,10 @@ static void redirect(Pass *pass, LLVMValueRef call, const Body *target) {
   for (unsigned i = 0; spaces && i < LLVMCountParams(target->function); i++)
     if (spaces[i])
       cast_operand(pass, call, i, spaces[i]);
-  bool shared = passes_space(target, SPACE_SHARED);
-  remark_changed(pass, function_of(call), LLVMInstructionGetDebugLoc(call),
-                 shared ? "shared-callee" : "global-callee",
-                 shared ? "this call goes to a copy of its callee for shared pointers"
-                        : "this call goes to a copy of its callee for global pointers");
+  const Purpose *purpose = purpose_of(target);
+  remark_changed(pass, function_of(call), LLVMInstructionGetDebugLoc(call), purpose->how,
+                 format_text(pass->arena, "this call goes to a copy of its callee for %s pointers",
+                             purpose->suffix + 1));
   LLVMValueRef specific = bridge_copy_as(call, LLVMTypeOf(call));
   bridge_set_callee(specific, target->function);
   drop_generic_attributes(specific, target);

@@ -9,9 +9,10 @@ bool move_marked_statics(Pass *pass);
 bool expand_shared_initializers(Pass *pass);
 void warn_of_shared_initializers(Pass *pass);
 bool specialise_callees(Pass *pass);
-// These two read origins that solve_function has found.
+// These three read origins that solve_function has found.
 void remark_accesses(Origins *origins, LLVMValueRef function);
 bool rewrite_pointers(Origins *origins, LLVMValueRef function);
+bool reveal_global_pointers(Origins *origins, LLVMValueRef function);
 bool merge_casts(Pass *pass, LLVMValueRef function);
 
 #endif

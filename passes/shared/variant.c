@@ -10,7 +10,8 @@ enum { VARIANTS_FOR_EACH_CLONE = 4 };
 
 typedef struct {
   bool copyable;
-  bool *wanted; // For each parameter.
+  bool has_atomics; // PTX has none for local memory, and the back end fails on some.
+  bool *wanted;     // For each parameter.
 } Callee;
 
 Variant *plain_variant(Origins *origins, LLVMValueRef function) {
@@ -26,6 +27,14 @@ Variant *plain_variant(Origins *origins, LLVMValueRef function) {
 LLVMValueRef known_callee(LLVMValueRef instruction) {
   LLVMValueRef callee = direct_callee(instruction);
   return callee && bridge_has_final_body(callee) && !bridge_is_kernel(callee) ? callee : NULL;
+}
+
+bool is_only_called(LLVMValueRef function) {
+  FOR_EACH_USE (use, function)
+    if (known_callee(LLVMGetUser(use)) != function ||
+        bridge_operand_number(use) + 1 != operand_count(LLVMGetUser(use)))
+      return false;
+  return LLVMGetFirstUse(function) != NULL;
 }
 
 static bool must_tail_call(LLVMValueRef call) {
@@ -51,14 +60,19 @@ static bool is_copyable(LLVMValueRef function) {
   return true;
 }
 
-static bool gains_from_space(Pass *pass, LLVMUseRef use) {
+static bool is_atomic(LLVMValueRef instruction) {
+  if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
+    return LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+  return LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
+}
+
+static bool gains_from_space(LLVMUseRef use) {
   LLVMValueRef user = LLVMGetUser(use);
   if (is_address_operand(user, bridge_operand_number(use)) || known_callee(user))
     return true;
   if (LLVMIsAStoreInst(user)) {
-    Displacement place;
-    LLVMValueRef object = base_of(pass, LLVMGetOperand(user, 1), &place);
-    return object && LLVMIsAAllocaInst(object);
+    LLVMValueRef object = base_pointer(LLVMGetOperand(user, 1));
+    return LLVMIsAAllocaInst(object) || LLVMIsAArgument(object) || space_of(object) == SPACE_SHARED;
   }
   return LLVMIsAReturnInst(user) || LLVMIsAAddrSpaceCastInst(user) || LLVMIsAIntToPtrInst(user);
 }
@@ -81,7 +95,7 @@ static bool is_wanted(Pass *pass, LLVMValueRef parameter) {
   PUSH(pass->arena, &addresses, parameter);
   for (size_t i = 0; i < addresses.count; i++)
     FOR_EACH_USE (use, addresses.at[i]) {
-      if (gains_from_space(pass, use))
+      if (gains_from_space(use))
         return true;
       if (passes_address_on(LLVMGetUser(use)) && set_add(pass->arena, &seen, LLVMGetUser(use)))
         PUSH(pass->arena, &addresses, LLVMGetUser(use));
@@ -96,6 +110,8 @@ static const Callee *describe_callee(Origins *origins, LLVMValueRef function) {
     return callee;
   callee = NEW(pass->arena, Callee, 1);
   callee->copyable = is_copyable(function);
+  FOR_EACH_INSTRUCTION (instruction, function)
+    callee->has_atomics |= is_atomic(instruction);
   callee->wanted = NEW(pass->arena, bool, LLVMCountParams(function));
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     callee->wanted[i] = is_wanted(pass, LLVMGetParam(function, i));
@@ -143,6 +159,8 @@ Variant *called_variant(Origins *origins, Variant *caller, LLVMValueRef call) {
     Origin origin = ask(origins, caller, LLVMGetOperand(call, i));
     pending |= origin.kind == ORIGIN_PENDING;
     spaces[i] = signature_space(origin);
+    if (spaces[i] == SPACE_LOCAL && describe_callee(origins, plain->function)->has_atomics)
+      spaces[i] = SPACE_GENERIC;
     specific |= spaces[i] != SPACE_GENERIC;
   }
   if (pending)
@@ -151,10 +169,11 @@ Variant *called_variant(Origins *origins, Variant *caller, LLVMValueRef call) {
 }
 
 // Constant memory is left out because its loads serialise where lanes differ, and generic ones
-// don't; local memory because promotion reads generic pointers.
+// don't.
 unsigned signature_space(Origin origin) {
   return origin.kind == ORIGIN_SPACE && !origin.nullable &&
-                 (origin.space == SPACE_SHARED || origin.space == SPACE_GLOBAL)
+                 (origin.space == SPACE_SHARED || origin.space == SPACE_GLOBAL ||
+                  origin.space == SPACE_LOCAL)
              ? origin.space
              : SPACE_GENERIC;
 }
