@@ -1,6 +1,6 @@
 #include "bridge/annotation.h"
 
-#include "bridge/pointer.h"
+#include "bridge/call.h"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Constants.h>
@@ -30,12 +30,16 @@ onchip::Annotations onchip::annotationsIn(Module &module) {
 // The old function stays as an unused declaration, so that no clone gets its address.
 static Function *renew(Function *old, Analyses &analyses) {
   analyses.manager.clear(*old, old->getName());
-  auto *renewed = unwrap<Function>(bridge_move_body(wrap(old), wrap(old->getFunctionType())));
+  auto *renewed =
+      unwrap<Function>(bridge_change_signature(wrap(old), wrap(old->getFunctionType())));
+  renewed->setAttributes(old->getAttributes());
   auto &functions = old->getParent()->getFunctionList();
   functions.splice(old->getIterator(), functions, renewed->getIterator());
   renewed->setComdat(old->getComdat());
-  for (Argument &argument : old->args())
+  for (Argument &argument : old->args()) {
     argument.replaceAllUsesWith(renewed->getArg(argument.getArgNo()));
+    renewed->getArg(argument.getArgNo())->takeName(&argument);
+  }
   old->replaceAllUsesWith(renewed);
   old->deleteBody();
   old->setComdat(nullptr);
