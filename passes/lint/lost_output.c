@@ -154,8 +154,7 @@ static const char *find_lost_outputs(Pass *pass, LLVMValueRef call) {
   const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
   if (!memchr(text, '@', length))
     return NULL;
-  Statement statement = {.pass = pass};
-  statement.lines = split_ptx(pass->arena, format_text(pass->arena, "%.*s", (int)length, text));
+  Statement statement = {.pass = pass, .lines = inline_ptx_of(pass->arena, call)};
   if (statement.lines.count > MAX_LINES)
     return NULL;
   statement.conditions = NEW(pass->arena, Condition, statement.lines.count);

@@ -34,10 +34,14 @@ static size_t word_length(const char *text) {
   }
 }
 
+static const char *copy_text(Arena *arena, const char *text, size_t length) {
+  return memcpy(NEW(arena, char, length + 1), text, length);
+}
+
 static const char *copy_word(Arena *arena, const char *text, size_t length) {
   if (text[0] == '$' && text[1] == '{' && isdigit((unsigned char)text[2]))
     return format_text(arena, "$%.*s", (int)strspn(text + 2, "0123456789"), text + 2);
-  return format_text(arena, "%.*s", (int)length, text);
+  return copy_text(arena, text, length);
 }
 
 // Returns the end of the instruction.
@@ -57,7 +61,16 @@ static const char *read_operands(Arena *arena, const char *text, PtxLine *line) 
   return text;
 }
 
-PtxLines split_ptx(Arena *arena, const char *text) {
+static const char *assembly_text(Arena *arena, LLVMValueRef instruction) {
+  if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+    return "";
+  size_t length = 0;
+  const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length);
+  return copy_text(arena, text, length);
+}
+
+PtxLines inline_ptx_of(Arena *arena, LLVMValueRef instruction) {
+  const char *text = assembly_text(arena, instruction);
   PtxLines lines = {0};
   PtxLine line = {0};
   bool in_guard = false;

@@ -18,7 +18,8 @@ typedef struct {
 
 typedef VECTOR(PtxLine) PtxLines;
 
-// Accepts any text; declarations and comments are dropped.
-PtxLines split_ptx(Arena *arena, const char *text);
+// Empty for any instruction but inline assembly, whose text may be anything. Declarations and
+// comments are dropped.
+PtxLines inline_ptx_of(Arena *arena, LLVMValueRef instruction);
 
 #endif

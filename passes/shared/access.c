@@ -55,6 +55,10 @@ static const ScopedAtomic *find_scoped_atomic(LLVMValueRef call) {
   return NULL;
 }
 
+bool is_scoped_atomic(LLVMValueRef instruction) {
+  return find_scoped_atomic(instruction) != NULL;
+}
+
 static bool has_twin(LLVMValueRef call) {
   for (size_t i = 0; i < COUNT_OF(twinned); i++)
     if (strcmp(name_of(LLVMGetCalledValue(call)), twinned[i]) == 0)

@@ -6,6 +6,7 @@
 
 // False for a pointer that is stored, compared or passed on.
 bool is_address_operand(LLVMValueRef instruction, unsigned operand);
+bool is_scoped_atomic(LLVMValueRef instruction);
 // Makes an access go through a shared pointer. Where that takes another instruction, the access is
 // erased.
 void retarget_access(Pass *pass, LLVMValueRef access, unsigned operand, LLVMValueRef shared);

@@ -15,9 +15,24 @@ static bool has_generic_user(LLVMValueRef pointer) {
   return false;
 }
 
+// The back end carries no space into an intrinsic.
+static bool retarget_matrix_access(Origins *origins, Variant *variant, LLVMValueRef call) {
+  if (!calls_intrinsic(call, "llvm.nvvm.wmma.") ||
+      !is_pointer_in(LLVMGetOperand(call, 0), SPACE_GENERIC) ||
+      solved_origin(origins, variant, LLVMGetOperand(call, 0)).space != SPACE_GLOBAL)
+    return false;
+  build_before(origins->pass, call);
+  LLVMSetOperand(call, 0, build_cast(origins->pass, LLVMGetOperand(call, 0), SPACE_GLOBAL));
+  bridge_match_overload(call);
+  return true;
+}
+
 bool reveal_global_pointers(Origins *origins, LLVMValueRef function) {
   Pass *pass = origins->pass;
   Variant *variant = plain_variant(origins, function);
+  bool changed = false;
+  FOR_EACH_INSTRUCTION (instruction, function)
+    changed |= retarget_matrix_access(origins, variant, instruction);
   Values hidden = {0};
   FOR_EACH_INSTRUCTION (instruction, function) {
     Origin origin = solved_origin(origins, variant, instruction);
@@ -30,5 +45,5 @@ bool reveal_global_pointers(Origins *origins, LLVMValueRef function) {
     LLVMReplaceAllUsesWith(*pointer, build_cast(pass, global, SPACE_GENERIC));
     LLVMSetOperand(global, 0, *pointer);
   }
-  return hidden.count > 0;
+  return changed || hidden.count > 0;
 }

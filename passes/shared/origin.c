@@ -145,13 +145,23 @@ static Origin argument_origin(Pass *pass, const Variant *variant, LLVMValueRef a
   return space == SPACE_GENERIC ? unknown(&pointer_argument) : in_space(space);
 }
 
-static Origin load_origin(Origins *origins, const Node *node) {
-  LLVMValueRef base = base_pointer(LLVMGetOperand(node->value, 0));
-  if (is_pointer(node->value) && is_byval(base) &&
-      takes_global_pointers(origins->pass, node->variant->function) &&
-      find_attribute(node->variant->function, argument_number(base) + 1, "readonly"))
-    return in_space(SPACE_GLOBAL);
-  return loaded_origin(origins, node->variant, node->value);
+// Whether a value is a kernel's argument, or is read straight out of one.
+static bool is_handed_in(Pass *pass, LLVMValueRef value) {
+  if (LLVMIsAArgument(value))
+    return takes_global_pointers(pass, function_of(value));
+  LLVMValueRef base = LLVMIsALoadInst(value) ? base_pointer(LLVMGetOperand(value, 0)) : NULL;
+  return base && is_byval(base) && takes_global_pointers(pass, function_of(base)) &&
+         find_attribute(function_of(base), argument_number(base) + 1, "readonly");
+}
+
+// The back end's rule reaches an integer too, if it serves as nothing but a pointer.
+static bool is_handed_in_address(Pass *pass, LLVMValueRef integer) {
+  if (!is_handed_in(pass, integer))
+    return false;
+  FOR_EACH_USE (use, integer)
+    if (!LLVMIsAIntToPtrInst(LLVMGetUser(use)))
+      return false;
+  return true;
 }
 
 static Origin call_origin(Origins *origins, const Node *node) {
@@ -230,7 +240,13 @@ static Origin value_origin(Origins *origins, const Node *node) {
         ask_operand(origins, node, 0, (int64_t)named_member(origins->pass, value)),
         &pointer_from_elsewhere);
   case LLVMLoad:
-    return load_origin(origins, node);
+    return is_pointer(value) && is_handed_in(origins->pass, value)
+               ? in_space(SPACE_GLOBAL)
+               : loaded_origin(origins, node->variant, value);
+  case LLVMIntToPtr:
+    return is_handed_in_address(origins->pass, LLVMGetOperand(value, 0))
+               ? in_space(SPACE_GLOBAL)
+               : integer_origin(origins, node->variant, value);
   case LLVMCall:
     return call_origin(origins, node);
   default:

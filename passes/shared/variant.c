@@ -171,9 +171,9 @@ Variant *called_variant(Origins *origins, Variant *caller, LLVMValueRef call) {
 // Constant memory is left out because its loads serialise where lanes differ, and generic ones
 // don't.
 unsigned signature_space(Origin origin) {
-  return origin.kind == ORIGIN_SPACE && !origin.nullable &&
-                 (origin.space == SPACE_SHARED || origin.space == SPACE_GLOBAL ||
-                  origin.space == SPACE_LOCAL)
-             ? origin.space
-             : SPACE_GENERIC;
+  // Null is the same in the global space as in the generic one, and in no other.
+  bool travels =
+      origin.space == SPACE_GLOBAL ||
+      (!origin.nullable && (origin.space == SPACE_SHARED || origin.space == SPACE_LOCAL));
+  return travels ? origin.space : SPACE_GENERIC;
 }

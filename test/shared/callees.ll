@@ -103,8 +103,11 @@ define ptx_kernel void @k(ptr %out, i32 %n, i1 %which) {
   call void @unoptimised(ptr %s)
   %maybe = select i1 %which, ptr %s, ptr null
   call void @optional(ptr %maybe)
+  call void @by_value(ptr byval([4 x i32]) %s)
   ret void
 }
+
+declare void @by_value(ptr byval([4 x i32]))
 
 ; DEFINED-NOT: @own.
 ; DEFINED: define void @exported(ptr %p)
@@ -119,8 +122,9 @@ define ptx_kernel void @k(ptr %out, i32 %n, i1 %which) {
 ; DEFINED-NEXT: store i32 2, ptr addrspace(3) @own
 ; DEFINED: attributes #[[NOINLINE]] = { noinline }
 
-; REFUSED-COUNT-2: a shared pointer is passed on as a generic one: {{.*}} [fixed-callee]
-; REFUSED: a shared pointer is passed on as a generic one: {{.*}} [nullable-argument]
+; REFUSED-COUNT-2: this shared argument stays generic: {{.*}} [fixed-callee]
+; REFUSED: this shared argument stays generic: {{.*}} [nullable-argument]
+; REFUSED: this shared argument stays generic: {{.*}} [by-value-copy]
 
 ; LIMITED: [clone-limit]
 ; LIMITED: define internal ptr @recursive(ptr %p

@@ -45,6 +45,14 @@ define i32 @matrices(i32 %i) {
   ret i32 %row
 }
 
+; CHECK-LABEL: global_matrix(
+; CHECK: wmma.store.d.sync.aligned.row.m8n8k32.global.s32
+define void @global_matrix(ptr addrspace(1) %out) {
+  %at = addrspacecast ptr addrspace(1) %out to ptr
+  call void @llvm.nvvm.wmma.m8n8k32.store.d.row.stride.s32.p0(ptr %at, i32 0, i32 0, i32 8)
+  ret void
+}
+
 ; CHECK-LABEL: asynchronous(
 ; CHECK: mbarrier.init.shared.b64
 ; CHECK: cp.async.ca.shared.global

@@ -24,7 +24,7 @@ struct Parameters {
   int *data;
 };
 
-__global__ void k(int *global, int **table, Parameters parameters, int which) {
+__global__ void k(int *global, int **table, Parameters parameters, int which, size_t address) {
   tile[threadIdx.x] = global[1] + *parameters.data;
   __syncthreads();
   int sum = *(which ? global + which : tile + threadIdx.x); // expected-remark {{[mixed-spaces]}}
@@ -32,5 +32,9 @@ __global__ void k(int *global, int **table, Parameters parameters, int which) {
   sum += *elsewhere();           // expected-remark {{[pointer-from-call]}}
   // Another block's memory is not this one's.
   sum += *(int *)__nvvm_mapa(tile, 1); // expected-remark {{[pointer-from-elsewhere]}}
-  *global = sum;
+  __nvvm_atom_cta_add_gen_i(global, 1); // expected-remark {{[scoped-atomic]}}
+  asm volatile("st.volatile.u32 [%0], 0;" ::"l"(tile)); // expected-remark {{[inline-ptx]}}
+  asm volatile("st.volatile.global.u32 [%0], 0;" ::"l"(global));
+  // An address that the host passes as an integer is global.
+  *(int *)address = sum;
 }
