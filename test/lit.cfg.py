@@ -79,6 +79,7 @@ commands: dict[str, list[object]] = {
     "%cc": [config.c_compiler],
     "%cmake": [config.cmake],
     "%llvm-dir": [config.llvm_dir],
+    "%llvm-include": [config.llvm_include],
     "%llvm-major": [config.llvm_major],
     "%source-dir": [tests.parent],
     "%build-dir": [build],

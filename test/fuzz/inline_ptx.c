@@ -1,0 +1,37 @@
+// The scanner of inline PTX and the search for lost outputs, with a string standing in for the
+// call.
+#include "harness.h"
+
+#include "lint/lost_output.c"
+
+static void **blocks;
+static size_t block_count;
+
+// One allocation for each request, so that the sanitizer sees an overrun.
+void *bridge_allocate(Arena *arena, size_t bytes) {
+  if (!(block_count & (block_count - 1)))
+    blocks = realloc(blocks, (2 * block_count + 1) * sizeof *blocks);
+  return blocks[block_count++] = calloc(1, bytes);
+}
+
+LLVMValueRef LLVMGetCalledValue(LLVMValueRef call) {
+  return call;
+}
+
+const char *LLVMGetInlineAsmAsmString(LLVMValueRef assembly, size_t *length) {
+  *length = strlen((const char *)assembly);
+  return (const char *)assembly;
+}
+
+void bridge_visit_write_only_outputs(LLVMValueRef call, void (*visit)(void *, unsigned),
+                                     void *state) {
+  visit(state, 0);
+  visit(state, 1);
+}
+
+static void check(const char *text) {
+  const char *lost = find_lost_outputs(&(Pass){0}, (LLVMValueRef)text);
+  assert(!lost || (strchr(text, '$') && strchr(text, '@')));
+  while (block_count)
+    free(blocks[--block_count]);
+}
