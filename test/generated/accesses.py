@@ -1,6 +1,7 @@
 """Statements on per-thread objects. Each maker returns None where its array doesn't suit it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from model import Array, Scope
 
@@ -129,16 +130,20 @@ def walk(s: Scope, a: Array) -> str:
 
 def either(s: Scope, a: Array) -> str:
     """A select or phi of pointers into two objects."""
-    b = alike(s, a)
-    length, use = min(a.length, b.length), a if not a.writable else b
-    if a.element.name == "u32" and s.chance(0.4):
+    b, c = alike(s, a), alike(s, a)
+    length = min(a.length, b.length, c.length)
+    use = replace(a, writable=a.writable and b.writable and c.writable)
+    if a.element.name == "u32" and s.chance(0.3):
         pointer = f"const u32 *q = {s.condition()} ? {a.first} : {s.pick('in + t', 'nullptr')};"
         return f"{{ {pointer} if (q) MIX(q[{s.index(a.length)}]); }}"
-    start = f"auto *x = {a.first}, *y = {b.first};"
-    if s.chance(0.5):
-        return f"{{ {start} {use.touch(f'({s.condition()} ? x : y)[{s.index(length)}]')} }}"
+    start = f"auto *x = {a.first}, *y = {b.first}, *z = {c.first};"
+    if s.chance(0.4):
+        pointer = f"auto *q = ({s.condition()} ? x : y) + {s.index(length)};"
+        more = s.pick("", "", "MIX(q == z);", "z[0] = *q;" if use.writable else "")
+        return f"{{ {start} {pointer} {use.touch('(*q)')} {more} }}"
     step = f"{use.mix(f'x[{s.index(length)}]')} {use.touch(f'y[{s.index(length)}]')}"
-    return f"{{ {start} for (int j = 0; j < n; j++) {{ {step} auto *z = x; x = y; y = z; }} }}"
+    turn = s.pick("z = x, x = y, y = z;", "auto *w = x; x = y, y = z, z = w;", "if (h & 2) x = z;")
+    return f"{{ {start} for (int j = 0; j < n; j++) {{ {step} {turn} }} }}"
 
 
 def copy_element(s: Scope, a: Array) -> str | None:
@@ -212,18 +217,21 @@ def observe(s: Scope, a: Array) -> str | None:
 
 
 def stack(s: Scope, _: Array) -> str:
-    """An array that is read only where it has been written, and may hold poison elsewhere."""
+    """An array that is read only where it has been written."""
     kind, length = s.pick("u8", "u16", "u32", "u64"), s.pick(3, 4, 8, 12)
-    if s.chance(0.4):
-        # A shift by 32 or more is poison in IR, and harmless while nothing reads it.
-        return (
-            f"{{ {kind} v[{length}]; u32 x = {s.index(length)}; v[x] = h;\n"
-            f"  for (int j = 0; j < n; j++) {{ v[(x + 1 + h % {length - 1}) % {length}] ="
-            " h << (h >> 26); MIX(v[x]); v[x] += h; } }"
-        )
     return (
         f"{{ {kind} v[{length}]; int top = 0;\n  for (int j = 0; j < 2 * n; j++) {{ MIX(j);"
         f" if (top < {length} && h % 3) v[top++] = h; else if (top) MIX(v[--top]); }} }}"
+    )
+
+
+def poisoned(s: Scope, _: Array) -> str:
+    """A shift by 32 or more is poison in IR, and harmless in an element that nothing reads."""
+    kind, length = s.pick(("u8", 4), ("u8", 7), ("u16", 3), ("u16", 4), ("u32", 2), ("u8", 12))
+    other = f"v[(x + 1 + h % {length - 1}) % {length}]"
+    return (
+        f"{{ {kind} v[{length}]; u32 x = {s.bits()} % {length}; v[x] = h;\n"
+        f"  for (int j = 0; j < n; j++) {{ {other} = h << (h >> 26); MIX(v[x]); v[x] += h; }} }}"
     )
 
 
@@ -239,7 +247,8 @@ def vector_lane(s: Scope, _: Array) -> str:
 SIMPLE: tuple[Maker, ...] = (read, read, write, write)
 MAKERS: tuple[Maker, ...] = (
     *SIMPLE * 3, self_indexed, swap, guarded, from_the_middle, ragged_shuffle, walk, either, either,
-    copy_element, transfer, transfer, pun, pun, predicated_ptx, observe, stack, vector_lane,
+    copy_element, transfer, transfer,
+    pun, pun, predicated_ptx, observe, stack, poisoned, vector_lane,
 )  # fmt: skip
 # With these alone, unrolling makes every index constant.
 LOOPS: tuple[Maker, ...] = (counted, counted, bounded, bounded, bounded, insertion_sort, triangle)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from accesses import alike
+from accesses import Maker, alike
 from model import Array, Node, Scope
 
 
@@ -70,4 +70,13 @@ def by_value(s: Scope, a: Array) -> str:
     return f"{{ {box} x; memcpy(&x, {a.name}, sizeof x); h = {helper}(in, h, x); {after} }}"
 
 
-MAKERS = (by_pointer, by_pointer, by_pointer, aliased, recursive, returned, by_value, by_value)
+MAKERS: tuple[Maker, ...] = (
+    by_pointer,
+    by_pointer,
+    by_pointer,
+    aliased,
+    recursive,
+    returned,
+    by_value,
+    by_value,
+)

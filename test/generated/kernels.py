@@ -1,5 +1,6 @@
 """Builds a whole kernel, and its launches, from a seed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
@@ -13,6 +14,19 @@ from model import PARAMETERS, ROUNDS, Case, Node, Scope
 SMALL_BLOCKS = ("33", "40", "5,7", "3,4,3", "2,2,9", "1,1,34", "32", "7,3,2", "16,2,2", "9")
 LARGE_BLOCKS = ("65", "9,4,2", "97", "128", "129", "5,4,7", "16,4,4", "257", "11,9,3", "13,8,5")
 BOUNDED_BLOCKS = {32: "8,2,2", 35: "5,7", 48: "3,4,4", 64: "2,32", 128: "8,4,4"}
+
+# What a scene declares and does. One obstacle stops a transformation, so most keep to one kind.
+THEMES: tuple[tuple[Callable[[Scope], objects.Declared], tuple[Maker, ...]], ...] = (
+    *[(objects.declare, accesses.SIMPLE)] * 2,
+    *[(objects.declare, accesses.MAKERS)] * 4,
+    *[(objects.declare, accesses.LOOPS)] * 2,
+    *[(objects.declare, (*calls.MAKERS, *accesses.SIMPLE))] * 2,
+    *[(objects.declare, (*accesses.MAKERS, *accesses.LOOPS, *calls.MAKERS))] * 2,
+    (objects.twins, (accesses.either, accesses.either, accesses.read, accesses.write)),
+    (objects.twins, (*[accesses.either] * 4, accesses.transfer, accesses.walk, calls.aliased)),
+    (objects.unchanged_parameter, calls.MAKERS),
+    (objects.unchanged_parameter, (accesses.read, accesses.either, accesses.walk, *calls.MAKERS)),
+)
 
 
 def access(s: Scope, makers: tuple[Maker, ...]) -> Node:
@@ -47,19 +61,12 @@ def hot_loop(s: Scope, makers: tuple[Maker, ...]) -> Node:
 
 def scene(s: Scope, between: Node | None = None) -> Node:
     """Objects with one lifetime, the work on them, and a last look at what they hold."""
+    declare, makers = s.pick(*THEMES)
     nodes = []
-    for _ in range(s.pick(1, 1, 2)):
-        declaration, arrays = objects.declare(s)
+    for _ in range(s.pick(1, 1, 2) if declare is objects.declare else 1):
+        declaration, arrays = declare(s)
         nodes.append(declaration)
         s = replace(s, arrays=(*s.arrays, *arrays))
-    makers = s.pick(
-        accesses.SIMPLE,
-        accesses.MAKERS,
-        accesses.MAKERS,
-        accesses.LOOPS,
-        (*calls.MAKERS, *accesses.SIMPLE),
-        (*accesses.MAKERS, *accesses.LOOPS, *calls.MAKERS),
-    )
     work = [hot_loop(s, makers), *(statements(s, makers, 1) if s.chance(0.3) else [])]
     work += [between] if between else []
     s.case.random.shuffle(work)

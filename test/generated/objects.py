@@ -89,6 +89,16 @@ def plain(s: Scope) -> Declared:
     return Node(f"{text};\n{filling(s, array)}"), [array]
 
 
+def twins(s: Scope) -> Declared:
+    """Arrays of one type, and mostly of one length, between which pointers can choose."""
+    first = random_array(s, s.case.name("a"))
+    arrays = [first]
+    for _ in range(s.pick(1, 1, 2)):
+        length = first.length if s.chance(0.7) else s.between(2, 6)
+        arrays.append(Array(s.case.name("a"), first.element, length))
+    return Node("\n".join(f"{declarator(a, a.name)};\n{filling(s, a)}" for a in arrays)), arrays
+
+
 def struct(s: Scope) -> Declared:
     name = s.case.name("r")
     members = [random_array(s, f"{name}.m{i}") for i in range(s.between(2, 3))]
@@ -150,10 +160,26 @@ def parameter(s: Scope) -> Declared:
         text, name = f"Params {name} = p;", f"{name}.{member}"
     else:
         text = f"{declarator(original, name)}; memcpy({name}, p.{member}, sizeof {name});"
-    copy = Array(name, element, length, s.chance(0.25))
+    copy = Array(name, element, length, s.chance(0.2))
+    if s.chance(0.35):
+        patch = copy.assign(copy.at(s.between(0, length - 1)))
+        text += f"\nif ({s.pick('true', s.condition())}) {patch}"
     return Node(text), [copy, original] if s.chance(0.5) else [copy]
 
 
+def unchanged_parameter(s: Scope) -> Declared:
+    declaration, arrays = parameter(s)
+    return declaration, [replace(array, writable=False) for array in arrays]
+
+
 def declare(s: Scope) -> Declared:
-    kinds = [plain] * 9 + [struct] * 3 + [neighbours, union, table, table, parameter, parameter]
+    kinds = (
+        [plain] * 9
+        + [struct] * 3
+        + [
+            neighbours,
+            union,
+        ]
+        + [table, parameter] * 3
+    )
     return s.pick(*kinds)(s)

@@ -1,0 +1,87 @@
+"""Plausible mistakes in the passes, each as a change to one place in their sources."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    file: str
+    right: str
+    wrong: str
+
+
+FAULTS = (
+    Fault(
+        "select-misses-last-element",
+        "promote/registers.c",
+        "  for (int64_t i = 0; i < count; i++)\n    write_at(",
+        "  for (int64_t i = 0; i < count - (count > 4); i++)\n    write_at(",
+    ),
+    Fault(
+        "packs-poison",
+        "promote/packed.c",
+        "value = build_frozen(pass, build_reinterpret(",
+        "value = (build_reinterpret(",
+    ),
+    Fault(
+        "packs-too-few-bits",
+        "promote/packed.c",
+        "bits = MAX(bits, stored);",
+        "bits = stored;",
+    ),
+    Fault(
+        "memmove-writes-as-it-reads",
+        "promote/transfer.c",
+        "(may_overlap || read - written < BATCH_BYTES)",
+        "read == written",
+    ),
+    Fault(
+        "copy-forgets-its-patch",
+        "copies/forward.c",
+        'return LLVMBuildSelect(builder, excepted, value, known, "");',
+        "return known;",
+    ),
+    Fault(
+        "callee-writes-are-lost",
+        "calls/scalars.c",
+        "footprint->bytes[i].written |= access->writes",
+        "footprint->bytes[i].written = access->writes",
+    ),
+    Fault(
+        "peels-one-trip-too-few",
+        "promote/unroll.c",
+        "return plan->bound + plan->is_certain;",
+        "return plan->bound;",
+    ),
+    Fault(
+        "thread-number-ignores-z",
+        "promote/entry.c",
+        """build_register(pass, "tid", 'z')""",
+        "constant_i32(pass, 0)",
+    ),
+    Fault(
+        "second-group-takes-first-turn",
+        "promote/entry.c",
+        'LLVMBuildIsNull(builder, group, "")',
+        'LLVMBuildICmp(builder, LLVMIntULE, group, constant_i32(pass, 1), "")',
+    ),
+    Fault(
+        "overlays-different-layouts",
+        "promote/slab.c",
+        "placed->slice_unit == own->slice_unit && ",
+        "",
+    ),
+    Fault(
+        "null-becomes-shared-zero",
+        "shared/rewrite.c",
+        "return is_shared(origin) && !origin.nullable;",
+        "return is_shared(origin);",
+    ),
+    Fault(
+        "any-offset-stays-shared",
+        "shared/integer.c",
+        "return (is_number(origin) && !LLVMIsAConstant(LLVMGetOperand(operation, other))) ||",
+        "return origin.kind != ORIGIN_PENDING ||",
+    ),
+)
