@@ -3,12 +3,14 @@
 #include "bridge/call.h"
 #include "calls/trace.h"
 #include "copies/uses.h"
-#include "promote/tags.h"
+#include "promote/requests.h"
 #include "support/ir.h"
 
 // Below this many words for each call of the owner, the accesses cost less than the call itself.
 // A function may grow to so many times the unrolling budget.
 enum { HOT_WORDS = 16, SIZE_FACTOR = 2, REQUESTED_SIZE_FACTOR = 32 };
+// Neither registers nor a slice would hold more.
+enum { MAX_BYTES = 1024 };
 
 typedef struct {
   Pass *pass;
@@ -39,7 +41,7 @@ static bool may_resolve(const Object *view) {
 
 static void choose_calls(Inliner *inliner, const Object *object) {
   Pass *pass = inliner->pass;
-  bool requested = get_tag(pass, object->root, TAG_PLACE);
+  bool requested = requested_place(pass, object->root) != WANT_AUTO;
   size_t size = inliner->size;
   double words = 0;
   FOR_EACH (access, object->accesses)
@@ -47,7 +49,7 @@ static void choose_calls(Inliner *inliner, const Object *object) {
   Map counted = {0};
   FOR_EACH (call, object->calls) {
     Visits visits = trace_argument(pass, &inliner->views, *call);
-    if (!visits.count)
+    if (!visits.count || (!requested && is_marginal(&visits)))
       return;
     bool is_new =
         !map_get(&inliner->chosen, call->user) && set_add(pass->arena, &counted, call->user);
@@ -67,6 +69,12 @@ static void choose_calls(Inliner *inliner, const Object *object) {
       PUSH(pass->arena, &inliner->calls, call->user);
 }
 
+static bool is_candidate(Pass *pass, const Object *object) {
+  return object->calls.count && LLVMIsAAllocaInst(object->root) && may_move(pass, object) &&
+         (requested_place(pass, object->root) != WANT_AUTO ||
+          (escapes_only_to_comparisons(object) && object->bytes <= MAX_BYTES));
+}
+
 static bool inline_call(Pass *pass, Clones *clones, LLVMValueRef call) {
   LLVMValueRef caller = function_of(call);
   LLVMValueRef callee = direct_callee(call);
@@ -83,8 +91,7 @@ bool inline_for_objects(Pass *pass, Clones *clones, const Objects *objects) {
   LLVMValueRef function = objects->at[0]->function;
   Inliner inliner = {.pass = pass, .size = count_instructions(function)};
   FOR_EACH (object, *objects)
-    if ((*object)->calls.count && LLVMIsAAllocaInst((*object)->root) && may_move(pass, *object) &&
-        (escapes_only_to_comparisons(*object) || get_tag(pass, (*object)->root, TAG_PLACE)))
+    if (is_candidate(pass, *object))
       choose_calls(&inliner, *object);
   bool changed = false;
   FOR_EACH (call, inliner.calls)

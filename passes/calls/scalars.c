@@ -105,6 +105,8 @@ static bool add_visit(Pass *pass, Footprint *footprint, const Visit *visit, int6
 static bool add_argument(Planner *planner, Footprint *footprint, PointerUse argument, int64_t start,
                          bool *writes) {
   Visits visits = trace_argument(planner->pass, &planner->views, argument);
+  if (is_marginal(&visits) && want_of(planner->pass, planner->object->root) == WANT_AUTO)
+    return false;
   Map callees = {0};
   FOR_EACH (visit, visits) {
     if (!add_visit(planner->pass, footprint, visit, start))

@@ -4,6 +4,7 @@
 #include "support/ir.h"
 
 enum { MAX_DEPTH = 16, MAX_VISITS = 512, UNKNOWN_BYTES = 1 << 20 };
+enum { LARGE_CALLEE = 4000, INSTRUCTIONS_FOR_EACH_ACCESS = 128 };
 
 static const Object *view_of(Pass *pass, Map *views, LLVMValueRef parameter) {
   Object *view = (Object *)map_get(views, parameter);
@@ -56,4 +57,17 @@ double words_accessed(Pass *pass, const Visits *visits) {
       words += visit->frequency * frequency_of(pass, access->instruction) * (double)own;
     }
   return words;
+}
+
+bool is_marginal(const Visits *visits) {
+  size_t instructions = 0;
+  size_t accesses = 0;
+  FOR_EACH (visit, *visits) {
+    // A by-value copy aliases nothing, so it holds no optimisation back as it is.
+    if (visit->in_copy)
+      continue;
+    instructions += count_instructions(visit->view->function);
+    accesses += visit->view->accesses.count;
+  }
+  return instructions > MAX(LARGE_CALLEE, accesses * INSTRUCTIONS_FOR_EACH_ACCESS);
 }

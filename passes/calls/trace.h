@@ -24,4 +24,8 @@ Visits trace_argument(Pass *pass, Map *views, PointerUse argument);
 // The words that the callees access for each run of the first call, by LLVM's estimate.
 double words_accessed(Pass *pass, const Visits *visits);
 
+// Whether the callees are so large, and touch the object so little, that freeing it can gain less
+// than a change in how they are compiled may lose.
+bool is_marginal(const Visits *visits);
+
 #endif

@@ -11,6 +11,13 @@
 
 // A rotation takes this share of the unrolling budget at most, as its inner loops need the rest.
 enum { MAX_ROTATION = 4, BUDGET_SHARE = 4 };
+// More than this would stay in local memory anyway, unless the user insists.
+enum { MAX_BYTES = 512 };
+
+static bool may_find_place(Pass *pass, const Object *object, int64_t bytes) {
+  return bytes <= pass->options.max_object_bytes &&
+         (bytes <= MAX_BYTES || want_of(pass, object->root) != WANT_AUTO);
+}
 
 static void announce(Pass *pass, const Object *object, const char *how, const char *text) {
   Subject subject = describe_object(pass, object->root, (uint64_t)object->bytes);
@@ -98,6 +105,19 @@ static bool add_owners(Pass *pass, const Objects *objects, LLVMValueRef pointer,
   return owned;
 }
 
+// Objects that take turns share their stack space, which they couldn't once joined.
+static bool live_together(Pass *pass, const Objects *group) {
+  Values allocas = {0};
+  FOR_EACH (object, *group)
+    PUSH(pass->arena, &allocas, (*object)->root);
+  bool *overlaps = NEW(pass->arena, bool, allocas.count *allocas.count);
+  bridge_lifetime_overlaps(allocas.at, allocas.count, overlaps);
+  for (size_t i = 0; i < allocas.count * allocas.count; i++)
+    if (!overlaps[i])
+      return false;
+  return true;
+}
+
 // The objects that share pointers with this one; empty unless they can be joined.
 static Objects find_group(Pass *pass, const Objects *objects, Object *first) {
   Objects group = {0};
@@ -111,8 +131,11 @@ static Objects find_group(Pass *pass, const Objects *objects, Object *first) {
         if (!add_owners(pass, objects, LLVMGetOperand(*merge, i), &group, &members))
           return (Objects){0};
   }
-  bool fits = first->bytes * (int64_t)group.count <= pass->options.max_object_bytes;
-  return fits && group.count > 1 && are_alike(pass, first, first) ? group : (Objects){0};
+  return group.count > 1 && are_alike(pass, first, first) &&
+                 may_find_place(pass, first, first->bytes * (int64_t)group.count) &&
+                 live_together(pass, &group)
+             ? group
+             : (Objects){0};
 }
 
 static void join(Pass *pass, const Objects *group) {
@@ -148,7 +171,7 @@ static void join(Pass *pass, const Objects *group) {
 
 static bool is_candidate(Pass *pass, const Object *object) {
   return object->mixed.count && LLVMIsAAllocaInst(object->root) && may_move(pass, object) &&
-         escapes_only_to_comparisons(object);
+         may_find_place(pass, object, object->bytes) && escapes_only_to_comparisons(object);
 }
 
 // Objects that share a pointer or an access with one that has changed wait for the next round.
