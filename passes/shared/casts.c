@@ -13,7 +13,7 @@ static LLVMValueRef fold(Pass *pass, LLVMValueRef cast) {
 bool merge_casts(Pass *pass, LLVMValueRef function) {
   Values casts = {0};
   FOR_EACH_INSTRUCTION (instruction, function)
-    if (is_shared_cast(instruction))
+    if (is_shared_cast(instruction) && !LLVMIsATerminatorInst(LLVMGetOperand(instruction, 0)))
       PUSH(pass->arena, &casts, instruction);
   FOR_EACH (cast, casts) {
     LLVMValueRef folded = fold(pass, *cast);
@@ -23,6 +23,7 @@ bool merge_casts(Pass *pass, LLVMValueRef function) {
 
   bool changed = false;
   Map first_casts = {0};
+  Map hoisted = {0};
   FOR_EACH (cast, casts) {
     LLVMValueRef source = LLVMGetOperand(*cast, 0);
     LLVMValueRef first = map_get(&first_casts, source);
@@ -30,9 +31,11 @@ bool merge_casts(Pass *pass, LLVMValueRef function) {
       changed = true;
     } else if (!first) {
       map_put(pass->arena, &first_casts, source, *cast);
-    } else if (!LLVMIsAConstant(source) && bridge_first_after(source)) {
-      if (bridge_first_after(source) != first)
-        bridge_move_before(first, bridge_first_after(source));
+    } else {
+      LLVMValueRef top =
+          set_add(pass->arena, &hoisted, source) ? bridge_first_after(source) : first;
+      if (top != first)
+        bridge_move_before(first, top);
       LLVMReplaceAllUsesWith(*cast, first);
       changed = true;
     }

@@ -8,8 +8,7 @@
 #include <string.h>
 
 const Reason mixed_spaces = {"mixed-spaces",
-                             "its pointer is in different address spaces on "
-                             "different paths",
+                             "its pointer is in different address spaces on different paths",
                              "give each address space an access of its own"};
 const Reason pointer_argument = {
     "pointer-argument", "its pointer is an argument that some caller may pass from anywhere",

@@ -209,6 +209,9 @@ static Origin value_origin(Origins *origins, const Node *node) {
   if (LLVMIsUndef(value))
     return (Origin){.kind = ORIGIN_ANY};
   if (is_pointer(value) && space_of(value) != SPACE_GENERIC) {
+    // Until LLVM 21, another block's memory has the type of this one's.
+    if (calls_intrinsic(base_pointer(value), "llvm.nvvm.mapa."))
+      return unknown(&pointer_from_elsewhere);
     Origin origin = in_space(space_of(value));
     origin.disguised = !LLVMIsAConstant(value);
     return origin;
