@@ -7,6 +7,7 @@ Needs CuPy, and ptxas unless the export holds cubins.
 
 import json
 import lzma
+import math
 import os
 import shutil
 import subprocess
@@ -37,7 +38,7 @@ def unpack(packed: Path, scratch: Path, arch: str) -> Path:
 
 
 def run_module(cubin: Path, launches: list[str], words: Any) -> Any:
-    """Returns a row of output for each launch."""
+    """Returns a row of output for each launch, left unwritten if the block is too large."""
     module = cp.RawModule(path=str(cubin))
     source = cp.asarray(words)
     parameter = np.frombuffer(words[:32].tobytes(), np.dtype([("words", np.uint32, 32)]))
@@ -48,8 +49,9 @@ def run_module(cubin: Path, launches: list[str], words: Any) -> Any:
         block = tuple(int(extent) for extent in settings["block"].split(","))
         arguments = (source, outputs[row], np.int32(settings["args"].split(",")[2]), parameter)
         try:
-            dynamic = int(settings.get("dynamic", 0))
-            module.get_function(name)((BLOCKS,), block, arguments, shared_mem=dynamic)
+            kernel = module.get_function(name)
+            if math.prod(block) <= kernel.max_threads_per_block:
+                kernel((BLOCKS,), block, arguments, shared_mem=int(settings.get("dynamic", 0)))
             cp.cuda.Device().synchronize()
         except RuntimeError as error:
             # After a fault, the context runs nothing more.
@@ -63,7 +65,7 @@ def main() -> int:
     arch = f"sm_{cp.cuda.Device().compute_capability}"
     cp.cuda.runtime.deviceSetLimit(cp.cuda.runtime.cudaLimitStackSize, STACK_BYTES)
     words = np.random.default_rng(1).integers(0, 2**32, 65536, dtype=np.uint32)
-    kernels = comparisons = failures = 0
+    kernels = skipped = comparisons = failures = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = {
             batch: {
@@ -74,16 +76,21 @@ def main() -> int:
         }
         for batch, versions in jobs.items():
             launches = json.loads(batch.read_text())
-            kernels += len(launches)
             expected = run_module(versions.pop("stock").result(), launches, words)
+            # A launch that stock clang's registers don't allow has no reference.
+            rows = [row for row, output in enumerate(expected) if (output != UNWRITTEN).any()]
+            kernels += len(rows)
+            skipped += len(launches) - len(rows)
             for version, job in versions.items():
                 outputs = run_module(job.result(), launches, words)
-                for launch, got, wanted in zip(launches, outputs, expected, strict=True):
+                for row in rows:
                     comparisons += 1
-                    if (got != wanted).any() or (got == UNWRITTEN).all():
-                        print(f"{launch}: place={version} differs from stock, or wrote nothing")
+                    if (outputs[row] != expected[row]).any():
+                        ran = (outputs[row] != UNWRITTEN).any()
+                        fault = "differs from stock" if ran else "no longer launches"
+                        print(f"{launches[row]}: place={version} {fault}")
                         failures += 1
-    print(f"{kernels} kernels, {comparisons} comparisons, {failures} failures")
+    print(f"{kernels} kernels ({skipped} skipped), {comparisons} comparisons, {failures} failures")
     return 1 if failures or not comparisons else 0
 
 
