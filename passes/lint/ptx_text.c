@@ -1,5 +1,7 @@
 #include "lint/ptx_text.h"
 
+#include "support/ir.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -95,7 +97,7 @@ PtxLines inline_ptx_of(Arena *arena, LLVMValueRef instruction) {
       line.opcode = word;
       text = read_operands(arena, text, &line);
     }
-    if (line.label || *word != '.')
+    if (line.label || !starts_with(word, "."))
       PUSH(arena, &lines, line);
     line = (PtxLine){0};
   }
