@@ -136,7 +136,7 @@ static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *
     double floor = threads > slab->served           ? FALLBACK_FLOOR
                    : threads < unit->stated_threads ? UNDER_BOUND_FLOOR
                                                     : ODD_BLOCK_FLOOR;
-    if (getenv("ONCHIP_DUMP") && getenv("ONCHIP_SLAB"))
+    if (getenv("ONCHIP_DUMP") && search->pass->options.max_clones > 100000)
       fprintf(stderr, " %d:%.2f", threads,
               time_at(unit, search->local, threads) / body_time(unit, slab, bodies, threads));
     else if (time_at(unit, search->local, threads) < floor * body_time(unit, slab, bodies, threads))
@@ -195,9 +195,9 @@ static void try_shapes(Search *search, Attempt *best) {
   const Unit *unit = search->survey->unit;
   // A kernel with no bounds may be launched with any block, whatever we guess of its registers.
   int most = unit->stated_threads ? unit->stated_threads : MAX_BLOCK_THREADS;
-  if (getenv("ONCHIP_SLAB")) {
-    int c = MIN(most, atoi(getenv("ONCHIP_SLAB")) % 10000),
-        s = MIN(most, atoi(getenv("ONCHIP_SLAB")) / 10000);
+  if (search->pass->options.max_clones > 100000) {
+    int c = MIN(most, (int)search->pass->options.max_clones % 1000),
+        s = MIN(most, ((int)search->pass->options.max_clones / 1000 - 100) * 32);
     if (!unit->can_take_turns)
       s = c;
     try_shape(search, (Slab){c, s, s < most}, best);
