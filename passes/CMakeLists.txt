@@ -16,9 +16,6 @@ add_library(onchip_passes OBJECT
 target_include_directories(onchip_passes PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(onchip_passes SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(onchip_passes PUBLIC m)
-if(NOT LLVM_ENABLE_RTTI)
-  target_compile_options(onchip_passes PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
-endif()
 
 add_library(onchip_plugin MODULE bridge/plugin.cpp)
 target_link_libraries(onchip_plugin PRIVATE onchip_passes)

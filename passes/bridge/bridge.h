@@ -71,7 +71,13 @@ unsigned bridge_loop_trips(Analyses *analyses, LoopRef loop);
 unsigned bridge_loop_max_trips(Analyses *analyses, LoopRef loop);
 // The constant by which a pointer moves in each iteration; 0 where there is none.
 int64_t bridge_loop_pointer_step(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
+// Whether the loop's trip count can be computed before it starts, and the pointer moves by the same
+// amount in each iteration.
+bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
 bool bridge_loop_forbids_unrolling(LoopRef loop);
+bool bridge_loop_has_unroll_hint(LoopRef loop);
+// As `#pragma unroll count` would.
+void bridge_loop_hint_unroll(LoopRef loop, unsigned count);
 // These two need a loop in simplified and LCSSA form, and keep the loop analyses current.
 // Unrolls by `count`, which removes a loop whose header is known to run at most that often.
 bool bridge_loop_unroll(Analyses *analyses, LoopRef loop, unsigned count);

@@ -88,6 +88,20 @@ bool bridge_loop_forbids_unrolling(LoopRef loop) {
   return hasUnrollTransformation(unwrap(loop)) & TM_Disable;
 }
 
+bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {
+  ScalarEvolution &evolution = evolutionOf(analyses, loop);
+  return evolution.hasLoopInvariantBackedgeTakenCount(unwrap(loop)) &&
+         evolution.hasComputableLoopEvolution(evolution.getSCEV(unwrap(pointer)), unwrap(loop));
+}
+
+bool bridge_loop_has_unroll_hint(LoopRef loop) {
+  return hasUnrollTransformation(unwrap(loop)) != TM_Unspecified;
+}
+
+void bridge_loop_hint_unroll(LoopRef loop, unsigned count) {
+  addStringMetadataToLoop(unwrap(loop), "llvm.loop.unroll.count", count);
+}
+
 static bool isCopyable(Loop *loop, DominatorTree &tree) {
   return loop->isLoopSimplifyForm() && loop->isSafeToClone() && loop->isLCSSAForm(tree);
 }

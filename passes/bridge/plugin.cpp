@@ -1,5 +1,6 @@
 // The entry point that opt, clang, lld and rustc look for.
 #include "bridge/host.h"
+#include "bridge/version.h"
 
 #include <llvm/Support/CommandLine.h>
 #if LLVM_VERSION_MAJOR >= 22
@@ -8,6 +9,7 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+#include <cstdio>
 #include <optional>
 
 using namespace llvm;
@@ -25,11 +27,23 @@ TextOption *findOrRegisterOption() {
                       cl::value_desc("key=value;key=value"));
 }
 
-TextOption *const commandLineOptions = findOrRegisterOption();
+TextOption *const commandLineOptions = onchip::hostMatches() ? findOrRegisterOption() : nullptr;
+
+// Every version refuses an API version of 0, and reads no further.
+PassPluginLibraryInfo refuseHost() {
+  unsigned major = onchip::hostMajor();
+  std::fprintf(stderr,
+               "onchip: error: this plugin is for LLVM %d, and the program that loaded it has LLVM "
+               "%u%s; use a matching pair\n",
+               LLVM_VERSION_MAJOR, major ? major : 15, major ? "" : " or older");
+  return {};
+}
 
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  if (!onchip::hostMatches())
+    return refuseHost();
   return {LLVM_PLUGIN_API_VERSION, "onchip", ONCHIP_VERSION, [](PassBuilder &builder) {
             onchip::registerPasses(builder, commandLineOptions->c_str());
           }};

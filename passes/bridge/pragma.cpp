@@ -1,6 +1,8 @@
 // `#pragma promote_to_registers`, as the attribute that ONCHIP_REGISTERS spells out. The build
 // makes this file's references to clang weak, so that the plugin also loads where there is no
 // clang.
+#include "bridge/version.h"
+
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Pragma.h>
@@ -82,9 +84,9 @@ struct Registration {
   std::optional<PragmaHandlerRegistry::Add<PromoteToRegisters>> entry;
 
   Registration() {
-    if (clangProbe && llvm::none_of(PragmaHandlerRegistry::entries(), [](const auto &known) {
-          return known.getName() == pragmaName;
-        }))
+    if (onchip::hostMatches() && clangProbe &&
+        llvm::none_of(PragmaHandlerRegistry::entries(),
+                      [](const auto &known) { return known.getName() == pragmaName; }))
       entry.emplace(pragmaName, "keep the next variable in registers");
   }
 } registration;

@@ -27,6 +27,7 @@ target_sources(onchip_passes PRIVATE
   rewrite.c
   slab.c
   slice.c
+  streams.c
   survey.c
   target.c
   transfer.c

@@ -9,7 +9,7 @@
 // Sums beyond this are taken to be anything, which keeps all arithmetic far from overflow and
 // from wrapping at 32 bits.
 #define FAR (INT64_C(1) << 30)
-enum { MAX_TERMS = 16, ROUNDS_BEFORE_WIDENING = 3 };
+enum { SMALL = 1 << 16, MAX_TERMS = 16, ROUNDS_BEFORE_WIDENING = 3 };
 
 // residue + k × modulus, between min and max.
 typedef struct {
@@ -44,15 +44,42 @@ static Progression unbounded(Progression set) {
   return set;
 }
 
+static bool splits_off_constant(LLVMValueRef value, LLVMOpcode opcode, int64_t *constant) {
+  bool is_exact = LLVMGetInstructionOpcode(value) == opcode
+                      ? LLVMGetNSW(value)
+                      : opcode == LLVMAdd && LLVMGetInstructionOpcode(value) == LLVMOr &&
+                            LLVMGetIsDisjoint(value);
+  return is_exact && constant_integer(LLVMGetOperand(value, 1), constant) && *constant > -SMALL &&
+         *constant < SMALL;
+}
+
+// Known bits show only the powers of two in an index such as 6 × row + 5.
+static Progression flattened_index(LLVMValueRef index) {
+  Progression set = {1, 0, -FAR, FAR};
+  int64_t constant = 0;
+  if (LLVMIsASExtInst(index) || (LLVMIsAZExtInst(index) && LLVMGetNNeg(index)))
+    index = LLVMGetOperand(index, 0);
+  if (splits_off_constant(index, LLVMAdd, &constant)) {
+    set.residue = constant;
+    index = LLVMGetOperand(index, 0);
+  }
+  if (splits_off_constant(index, LLVMMul, &constant) && constant)
+    set.modulus = llabs(constant);
+  return set;
+}
+
 static Progression term_values(Pass *pass, Term term, LLVMValueRef at) {
   Progression set = {llabs(term.stride), 0, -FAR, FAR};
   if (LLVMGetIntTypeWidth(LLVMTypeOf(term.value)) > 64)
     return set;
   IntegerFacts facts = bridge_integer_facts(pass->analyses, term.value, at);
-  unsigned low_count = MIN(facts.low_count, 16);
-  if (set.modulus << low_count < FAR) {
-    set.residue = (int64_t)(facts.low_bits & ((1U << low_count) - 1)) * term.stride;
-    set.modulus <<= low_count;
+  Progression index = flattened_index(term.value);
+  int64_t known = INT64_C(1) << MIN(facts.low_count, 16);
+  if (known > index.modulus)
+    index = (Progression){.modulus = known, .residue = (int64_t)facts.low_bits & (known - 1)};
+  if (set.modulus * index.modulus < FAR) {
+    set.residue = index.residue * term.stride;
+    set.modulus *= index.modulus;
   }
   // A bound on one side alone still counts, since `inbounds` rules out wrapping.
   int64_t low = facts.min > -FAR ? MIN(facts.min, FAR) * term.stride : -FAR * term.stride;

@@ -2,16 +2,16 @@
 // copied, so that the fallback gains from the registers too.
 #include "promote/apply.h"
 
+#include "promote/constants.h"
 #include "promote/entry.h"
 #include "promote/explain.h"
 #include "promote/price.h"
 #include "promote/rewrite.h"
 #include "promote/slab.h"
+#include "promote/storage.h"
 #include "promote/tags.h"
 #include "promote/tidy.h"
 #include "support/ir.h"
-
-#include "promote/constants.h"
 
 typedef VECTOR(const Candidate *) Sliced;
 
@@ -77,19 +77,38 @@ static LLVMValueRef create_slab(Pass *pass, const Survey *survey, Slab slab) {
   return storage;
 }
 
+static Layout *analyse_again(Pass *pass, const Part *part) {
+  LLVMValueRef alloca = part->base ? part->base : part->object->root;
+  return whole_object(pass, analyse_object(pass, alloca, (uint64_t)part_bytes(part), LLVMGetAlignment(alloca)));
+}
+
+// By now, only the second body uses the allocas.
+static void place_in_fallback(Pass *pass, const Sliced *sliced) {
+  Layouts layouts = {0};
+  FOR_EACH (candidate, *sliced) {
+    if ((*candidate)->fallback == CHOICE_LOCAL)
+      continue;
+    Layout *layout = analyse_again(pass, (*candidate)->part);
+    Part *part = &layout->parts.at[0];
+    part->place = (*candidate)->fallback == CHOICE_PACKED && plan_packing(pass, part) ? PLACE_PACKED : PLACE_REGISTERS;
+    if ((*candidate)->fallback == CHOICE_PACKED && part->place != PLACE_PACKED)
+      continue;
+    set_tag(pass, layout->object->root, TAG_FALLBACK, NULL);
+    PUSH(pass->arena, &layouts, layout);
+  }
+  rewrite_objects(pass, &layouts);
+}
+
 static void move_to_slab(const Application *application, LLVMValueRef function,
                          const Sliced *sliced) {
   Pass *pass = application->pass;
   Slab slab = application->slab;
   Layouts layouts = {0};
   FOR_EACH (candidate, *sliced) {
-    const Part *part = (*candidate)->part;
-    LLVMValueRef alloca = part->base ? part->base : part->object->root;
-    PUSH(pass->arena, &layouts,
-         whole_object(pass, analyse_object(pass, alloca, (uint64_t)part_bytes(part),
-                                           LLVMGetAlignment(alloca))));
+    Layout *layout = analyse_again(pass, (*candidate)->part);
+    PUSH(pass->arena, &layouts, layout);
     if (slab.has_fallback)
-      set_tag(pass, alloca, TAG_FALLBACK, "body");
+      set_tag(pass, layout->object->root, TAG_FALLBACK, "body");
   }
   Entry entry = build_entry(pass, function, slab, function == application->survey->unit->kernel);
   for (size_t i = 0; i < sliced->count; i++) {
@@ -102,6 +121,8 @@ static void move_to_slab(const Application *application, LLVMValueRef function,
     part->base = build_byte_offset(pass, own, constant_i32(pass, sliced->at[i]->slab_offset));
   }
   rewrite_objects(pass, &layouts);
+  if (slab.has_fallback)
+    place_in_fallback(pass, sliced);
 }
 
 // What was true of a function with private arrays isn't of one that writes a static.

@@ -1,51 +1,75 @@
 // Every constant of the cost model. Costs are for one warp on one multiprocessor. A name in
-// brackets is the row of test/bench/calibrate.py that measures the figure; the others are margins
-// and guesses, chosen on test/bench.
+// brackets is the row of test/bench/calibrate.cu that measures the figure. The others are guesses
+// and margins, set against the kernels of test/bench.
 #ifndef ONCHIP_PROMOTE_CONSTANTS_H
 #define ONCHIP_PROMOTE_CONSTANTS_H
 
 // Cycles of the instruction issue.
-#define INSTRUCTION_CYCLES 0.3 // [integer]
-#define SELECT_CYCLES 0.3      // [select]
-#define DIVISION_CYCLES 6.0    // [division]
-#define CALL_CYCLES 20.0       // A function whose body isn't weighed.
+#define INSTRUCTION_CYCLES 0.33 // [integer]
+#define SELECT_CYCLES 0.55      // [select]
+#define DIVISION_CYCLES 6.0     // [division]
+#define CALL_CYCLES 20.0        // A function whose body isn't weighed.
 
 // Cycles of the memory pipeline, for each word.
-#define SHARED_CYCLES 1.0       // [shared]
-#define GLOBAL_CYCLES 4.0       // [global]
-#define LOCAL_READ_CYCLES 1.0   // [local-read]
-#define LOCAL_ROW_CYCLES 0.25   // [local-read-row]: for each word that some lane of the warp reads.
-#define LOCAL_SECTOR_CYCLES 2.0 // [local-write-sector]: a store writes through to L2.
+#define SHARED_CYCLES 1.0     // [shared]
+#define GLOBAL_CYCLES 4.0     // Halfway between [shared], as for a hit in L1, and [global].
+#define LOCAL_READ_CYCLES 1.0 // [local-read]
+#define LOCAL_ROW_CYCLES 0.3  // [local-read-row]: for each word that some lane of the warp reads.
+#define LOCAL_SECTOR_CYCLES                                                                        \
+  2.5 // [local-write] over its four sectors: a store writes through to L2.
 
 // Cycles for which a warp waits.
-#define INSTRUCTION_LATENCY 4.0 // [integer-latency]
-#define SHARED_LATENCY 25.0     // [shared-latency]
-#define LOCAL_LATENCY 35.0      // [local-latency]
-#define GLOBAL_LATENCY 280.0    // [global-latency]
+#define INSTRUCTION_LATENCY 5.0 // [integer-latency]
+#define SHARED_LATENCY 29.0     // [shared-latency]
+#define LOCAL_LATENCY 34.0      // [local-latency]
+#define GLOBAL_LATENCY 320.0    // [global-latency]
 #define OVERLAPPED_SHARE 0.1    // Of that, for a load that follows another in its block.
+
+// The warps that it takes to hide the waiting, across the benchmark's kernels.
+#define LEAST_HIDING_WARPS 10.0
+#define USUAL_HIDING_WARPS 20.0
+#define MOST_HIDING_WARPS 22.0
+
+// The L1 cache.
+#define LEAST_CACHE_BYTES (28 * 1024) // What is left when shared memory takes all it can.
+#define CARVE_STEP_BYTES (32 * 1024)  // Shared memory takes its share in such steps.
+#define LOCAL_MISS_FACTOR 1.6         // What misses add to the cycles of local memory.
+#define GATHER_CACHE_SHARE 0.35       // Of the whole store; below it, gathers start to miss,
+#define GATHER_MISS_CYCLES 100.0      // at this price.
 
 // Guesses at what can't be known.
 #define OUTER_TRIPS 32.0
 #define INNER_TRIPS 10.0
 #define SHARE_OF_MAX_TRIPS 0.6
-#define COUNTER_SPREAD 6.0 // Distinct values in a warp of an index that only counts up and down.
-#define LOST_CACHE_PENALTY 0.1 // On memory cycles, where slabs fill all of shared memory.
+#define RAGGED_SHARE 0.6       // Of the lanes, in a loop that they leave at different times.
+#define LEAST_LANE_SHARE 0.125 // However many branches have divided them.
+#define COUNTER_SPREAD 6.0     // Distinct values in a warp of an index that counts up and down.
+#define MERGE_SHARE 0.5        // Of an array, moved at each way out of an unrolled loop.
+#define WARY_LOCAL_SHARE 0.8   // Of the cost of local memory, where lanes agree more than we think.
 
 // Margins, as ratios of estimated times.
 #define COLD_SHARE 0.02       // An array that costs less of its kernel's time is left alone.
 #define SELECT_MARGIN 1.02    // For an indexed array to go to registers.
-#define SLAB_MARGIN 1.12      // For a slab to beat the best plan without one.
-#define ODD_BLOCK_FLOOR 1.0   // For a slab at any block size, against local memory,
-#define UNDER_BOUND_FLOOR 0.8 // or at a size below the kernel's stated bound,
-#define FALLBACK_FLOOR 0.9    // or on the fallback body.
-#define TURN_PENALTY 1.04
-#define FALLBACK_PENALTY 1.05
+#define SLAB_MARGIN 1.12      // For a slab to beat local memory.
+#define TURN_PENALTY 1.02     // For the barriers.
+#define FALLBACK_PENALTY 1.02 // For the code and the stack frame.
 
-// Registers.
-#define REGISTER_OVERHEAD 10 // What ptxas needs beside the live values, to do without spills.
-#define LEAST_OVERHEAD 4     // What it takes beside them in any case.
+// The least gain that a slab must promise, on a wary outlook.
+#define COMMON_BLOCK_FLOOR 1.0 // At 64 to 256 threads a block.
+#define RARE_BLOCK_FLOOR 0.92  // At 32, and above 256.
+#define UNDER_BOUND_FLOOR 0.6  // Below the kernel's stated bound.
+
+// Registers, from the live words and ptxas's counts for real kernels.
+#define REGISTER_OVERHEAD 10     // What ptxas needs beside the live words, to do without spills.
+#define LEAST_OVERHEAD 12        // What it takes beside those that live from block to block,
+#define LEAST_SHARE_IN_ORDER 0.5 // and of those that are live in the order of the source.
+
+// Sizes.
 #define MAX_COPIED_BYTES 256 // Of an object that is only copied.
+#define MAX_FALLBACK_WORDS 12 // Of an array that a second body keeps in registers.
 #define MAX_UNROLL_TRIPS 256
 #define MAX_UNROLL_PERIOD 16
+#define OVERLAP_ITERATIONS 4        // Of a loop that streams from global memory,
+#define MAX_OVERLAP_INSTRUCTIONS 64 // if its body is no larger.
 
 #endif

@@ -88,16 +88,9 @@ static void follow_branch(Pass *pass, Divergence *divergence, LLVMValueRef branc
       mark_uses_after(pass, divergence, loop);
 }
 
-Divergence *find_divergence(Pass *pass, LLVMValueRef function) {
-  Divergence *divergence = NEW(pass->arena, Divergence, 1);
-  for (unsigned i = 0; !bridge_is_kernel(function) && i < LLVMCountParams(function); i++)
-    mark(pass, divergence, LLVMGetParam(function, i));
-  FOR_EACH_BLOCK (block, function) {
+static Divergence *spread(Pass *pass, LLVMValueRef function, Divergence *divergence) {
+  FOR_EACH_BLOCK (block, function)
     find_joins(pass, divergence, block);
-    FOR_EACH_IN_BLOCK (instruction, block)
-      if (is_source(instruction))
-        mark(pass, divergence, instruction);
-  }
   while (divergence->pending.count) {
     LLVMValueRef value = divergence->pending.at[--divergence->pending.count];
     if (LLVMIsAInstruction(value) && LLVMIsATerminatorInst(value))
@@ -106,4 +99,26 @@ Divergence *find_divergence(Pass *pass, LLVMValueRef function) {
       mark(pass, divergence, LLVMGetUser(use));
   }
   return divergence;
+}
+
+Divergence *find_divergence(Pass *pass, LLVMValueRef function) {
+  return find_divergence_given(pass, function, &(Map){0});
+}
+
+Divergence *find_divergence_given(Pass *pass, LLVMValueRef function, const Map *uniform) {
+  Divergence *divergence = NEW(pass->arena, Divergence, 1);
+  for (unsigned i = 0; !bridge_is_kernel(function) && i < LLVMCountParams(function); i++)
+    if (!map_get(uniform, LLVMGetParam(function, i))) mark(pass, divergence, LLVMGetParam(function, i));
+  FOR_EACH_INSTRUCTION (instruction, function)
+    if (is_source(instruction))
+      mark(pass, divergence, instruction);
+  return spread(pass, function, divergence);
+}
+
+Divergence *find_data_divergence(Pass *pass, LLVMValueRef function, const Divergence *all) {
+  Divergence *divergence = NEW(pass->arena, Divergence, 1);
+  FOR_EACH_INSTRUCTION (instruction, function)
+    if (LLVMIsALoadInst(instruction) && may_diverge(all, instruction))
+      mark(pass, divergence, instruction);
+  return spread(pass, function, divergence);
 }

@@ -4,34 +4,64 @@
 
 #include <math.h>
 
+static Load count_local(Load load, const Candidate *candidate, int times) {
+  load.local_cycles += times * candidate->costs[CHOICE_LOCAL].memory;
+  load.local_bytes += times * part_bytes(candidate->part);
+  return load;
+}
+
 Load local_load(const Survey *survey) {
   Load load = {.cost = survey->base, .words = survey->pressure};
-  FOR_EACH (candidate, survey->candidates)
+  FOR_EACH (candidate, survey->candidates) {
     load.cost = add_cost(load.cost, candidate->costs[CHOICE_LOCAL], 1);
+    load = count_local(load, candidate, 1);
+  }
   return load;
 }
 
 Load move_load(Load load, const Candidate *candidate, Choice from, Choice to) {
   load.cost = add_cost(add_cost(load.cost, candidate->costs[from], -1), candidate->costs[to], 1);
   load.words += candidate->words[to] - candidate->words[from];
-  return load;
+  return count_local(load, candidate, (to == CHOICE_LOCAL) - (from == CHOICE_LOCAL));
 }
 
-double time_at(const Unit *unit, Load load, int threads) {
-  const Target *target = unit->target;
+// Shared memory and the L1 cache are one store, which the driver divides to fit the resident
+// blocks.
+static double memory_cycles(const Unit *unit, Load load, int blocks, int threads, Outlook outlook) {
+  double store = unit->target->shared_kilobytes * 1024.0 + LEAST_CACHE_BYTES;
+  double shared = (double)round_up((int64_t)blocks * (unit->shared_bytes + load.slab_bytes + 1024),
+                                   CARVE_STEP_BYTES);
+  double cache = MAX(store - shared, LEAST_CACHE_BYTES);
+  double footprint = (double)load.local_bytes * blocks * threads;
+  double local =
+      load.local_cycles * (1 + LOCAL_MISS_FACTOR * (footprint > cache ? 1 - cache / footprint : 0));
+  double gather_misses = MAX(0, 1 - cache / (GATHER_CACHE_SHARE * store));
+  return load.cost.memory - load.local_cycles +
+         local * (outlook == OUTLOOK_WARY ? WARY_LOCAL_SHARE : 1) +
+         load.cost.gathers * gather_misses * GATHER_MISS_CYCLES;
+}
+
+double time_at(const Unit *unit, Load load, int threads, Outlook outlook) {
   int registers = MIN(load.words + REGISTER_OVERHEAD, unit->registers.most);
-  int blocks = resident_blocks(target, threads, registers, unit->shared_bytes + load.slab_bytes);
+  int blocks =
+      resident_blocks(unit->target, threads, registers, unit->shared_bytes + load.slab_bytes);
   if (!blocks)
     return INFINITY;
   int running = load.slab_threads ? MIN(threads, load.slab_threads) : threads;
-  // Shared memory and the L1 cache are one store.
-  double taken = (double)blocks * load.slab_bytes / (target->shared_kilobytes * 1024);
-  load.cost.memory *= 1 + LOST_CACHE_PENALTY * taken;
-  return estimate_time(load.cost, blocks * ceil((double)running / WARP_THREADS));
+  double warps = blocks * ceil((double)running / WARP_THREADS);
+  // Issue and memory overlap, but never fully.
+  double busy = hypot(load.cost.issue, memory_cycles(unit, load, blocks, threads, outlook));
+  // A sum of latencies misses what ptxas overlaps and what lanes wait for, so it only places a
+  // kernel within the range of those that were measured.
+  double bare = hypot(load.cost.issue, load.cost.memory - load.local_cycles);
+  double waiting = outlook == OUTLOOK_WARY ? bare * MOST_HIDING_WARPS
+                                           : MIN(MAX(load.cost.latency, bare * LEAST_HIDING_WARPS),
+                                                 bare * USUAL_HIDING_WARPS);
+  return cbrt(pow(busy, 3) + pow(waiting / warps, 3));
 }
 
 double usual_time(const Unit *unit, Load load) {
   if (unit->stated_threads)
-    return time_at(unit, load, unit->stated_threads);
-  return sqrt(time_at(unit, load, 128) * time_at(unit, load, 256));
+    return time_at(unit, load, unit->stated_threads, OUTLOOK_LIKELY);
+  return sqrt(time_at(unit, load, 128, OUTLOOK_LIKELY) * time_at(unit, load, 256, OUTLOOK_LIKELY));
 }

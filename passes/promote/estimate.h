@@ -6,7 +6,9 @@
 
 typedef struct {
   Cost cost;
-  int words; // Live together.
+  double local_cycles; // Those of cost.memory that go to local memory,
+  int64_t local_bytes; // and its size.
+  int words;           // Live together.
   int slab_bytes;
   int slab_threads; // At most so many threads of a block run at once; 0 for all.
 } Load;
@@ -16,8 +18,11 @@ Load local_load(const Survey *survey);
 // `load` with the candidate moved.
 Load move_load(Load load, const Candidate *candidate, Choice from, Choice to);
 
-// Infinite where such a block wouldn't launch.
-double time_at(const Unit *unit, Load load, int threads);
+// The guesses that go into a time: the likeliest, or those least kind to a slab.
+typedef enum { OUTLOOK_LIKELY, OUTLOOK_WARY } Outlook;
+
+// Cycles for each warp. Infinite where such a block wouldn't launch.
+double time_at(const Unit *unit, Load load, int threads, Outlook outlook);
 // At the stated block size, or else at the common ones.
 double usual_time(const Unit *unit, Load load);
 

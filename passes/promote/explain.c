@@ -93,7 +93,7 @@ void explain_slab(Pass *pass, LLVMValueRef kernel, Slab slab, int64_t bytes) {
     remark_changed(
         pass, kernel, NULL, "fallback-body",
         format_text(pass->arena,
-                    "blocks of more than %d threads run a second body, which keeps the stack frame",
+                    "blocks of more than %d threads run a second body, without slices",
                     slab.served));
 }
 

@@ -60,17 +60,19 @@ static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelRea
   Pressure most = {0};
   FOR_EACH (function, reach->functions) {
     Pressure pressure = measure_pressure(pass, *function);
-    most.between_blocks = MAX(most.between_blocks, pressure.between_blocks);
+    most.least = MAX(most.least, pressure.least);
     most.in_order = MAX(most.in_order, pressure.in_order);
   }
   if (getenv("ONCHIP_DUMP"))
-    fprintf(stderr, "PRESSURE %s %d %d %d %zu\n", name_of(kernel), most.between_blocks,
-            most.in_order, own_bound(kernel), count_instructions(kernel));
+    fprintf(stderr, "PRESSURE %s %d %d %d %zu\n", name_of(kernel), most.least, most.in_order,
+            own_bound(kernel), count_instructions(kernel));
   int threads = stated_threads(pass, kernel);
   int blocks = threads ? (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32) : 1;
   // Too low a guess at what the kernel took only makes the limit safer.
   if (!threads)
-    threads = largest_block(MIN(most.between_blocks + LEAST_OVERHEAD, MAX_THREAD_REGISTERS));
+    threads = largest_block(
+        MIN(MAX(most.least + LEAST_OVERHEAD, (int)(most.in_order * LEAST_SHARE_IN_ORDER)),
+            MAX_THREAD_REGISTERS));
   int registers = most_registers(threads, MAX(blocks, 1));
   uint64_t own = bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS);
   if (own)
@@ -134,13 +136,17 @@ static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, bool call
                              registers, largest_block(registers)));
 }
 
-void apply_register_limits(Pass *pass, const RegisterLimits *limits) {
+Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
+  Values changed = {0};
   FOR_EACH (entry, limits->kernels) {
     LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
     if (!kernel)
       continue;
     KernelReach reach = find_kernel_reach(pass, kernel);
-    if (fingerprint(&reach) != entry->fingerprint)
-      cap_kernel(pass, kernel, entry->limit.most, reach.reaches_unknown_code);
+    if (fingerprint(&reach) == entry->fingerprint)
+      continue;
+    cap_kernel(pass, kernel, entry->limit.most, reach.reaches_unknown_code);
+    PUSH(pass->arena, &changed, kernel);
   }
+  return changed;
 }

@@ -17,8 +17,8 @@ RegisterLimits *take_register_limits(Pass *pass);
 // Hands each kernel's limit to the functions that it reaches now.
 void spread_register_limits(Pass *pass, RegisterLimits *limits);
 RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef function);
-// Caps the kernels whose code has changed since the limits were taken.
-void apply_register_limits(Pass *pass, const RegisterLimits *limits);
+// Caps the kernels whose code has changed since the limits were taken, and returns them.
+Values apply_register_limits(Pass *pass, const RegisterLimits *limits);
 
 // From the kernel's bounds or the option block-size; 0 where there are none.
 int stated_threads(Pass *pass, LLVMValueRef kernel);

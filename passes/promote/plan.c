@@ -59,8 +59,7 @@ static const Reason *explain(const Unit *unit, const Candidate *candidate, Load 
     return &not_packable;
   if (candidate->want == WANT_SHARED && unit->no_slab)
     return unit->no_slab;
-  Load without = local;
-  without.cost = add_cost(local.cost, candidate->costs[CHOICE_LOCAL], -1);
+  Load without = move_load(local, candidate, CHOICE_LOCAL, CHOICE_NOWHERE);
   if (candidate->want == WANT_AUTO &&
       usual_time(unit, without) > (1 - COLD_SHARE) * usual_time(unit, local))
     return &cold;

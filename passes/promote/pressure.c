@@ -1,5 +1,6 @@
 #include "promote/pressure.h"
 
+#include "promote/divergence.h"
 #include "support/ir.h"
 
 typedef struct BlockState {
@@ -10,6 +11,7 @@ typedef struct BlockState {
 
 typedef struct {
   Pass *pass;
+  const Divergence *divergence;
   Map blocks;
   Map recomputed; // Values that ptxas makes again, or keeps in uniform registers.
   VECTOR(BlockState *) pending;
@@ -66,6 +68,15 @@ static int words_of(const Liveness *liveness, LLVMValueRef value) {
   }
   uint64_t bits = LLVMSizeOfTypeInBits(liveness->pass->layout, type);
   return bits == 1 ? 0 : (int)MIN((bits + 31) / 32, 4096);
+}
+
+// The back end may sink or repeat arithmetic, keep one value for the warp, or pair narrow values.
+static double sure_words(const Liveness *liveness, LLVMValueRef value) {
+  if (!may_diverge(liveness->divergence, value) || !words_of(liveness, value))
+    return 0;
+  bool is_narrow = LLVMSizeOfTypeInBits(liveness->pass->layout, LLVMTypeOf(value)) < 32;
+  bool is_arithmetic = LLVMIsAGetElementPtrInst(value) || LLVMIsACastInst(value) || LLVMIsABinaryOperator(value);
+  return words_of(liveness, value) * (is_narrow ? 0.5 : 1) * (is_arithmetic ? 0.5 : 1);
 }
 
 static void leave(Liveness *liveness, BlockState *block, LLVMValueRef value) {
@@ -131,11 +142,13 @@ static void find_live_outs(Liveness *liveness, const Blocks *order) {
 static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, Pressure *pressure) {
   const BlockState *state = map_get(&liveness->blocks, block);
   int words = 0;
+  double sure = 0;
   FOR_EACH (value, state->live_out) {
     map_put(liveness->pass->arena, live, *value, block);
     words += words_of(liveness, *value);
+    sure += sure_words(liveness, *value);
   }
-  pressure->between_blocks = MAX(pressure->between_blocks, words);
+  pressure->least = MAX(pressure->least, (int)sure);
   for (LLVMValueRef user = LLVMGetLastInstruction(block); user && !LLVMIsAPHINode(user);
        user = LLVMGetPreviousInstruction(user)) {
     pressure->in_order = MAX(pressure->in_order, words);
@@ -152,7 +165,7 @@ static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, P
 }
 
 Pressure measure_pressure(Pass *pass, LLVMValueRef function) {
-  Liveness liveness = {.pass = pass};
+  Liveness liveness = {.pass = pass, .divergence = find_divergence(pass, function)};
   Blocks order = blocks_in_order(pass, function);
   for (unsigned i = 0; bridge_is_kernel(function) && i < LLVMCountParams(function); i++)
     set_add(pass->arena, &liveness.recomputed, LLVMGetParam(function, i));

@@ -6,8 +6,8 @@
 
 // In 32-bit words.
 typedef struct {
-  int between_blocks; // No schedule needs fewer.
-  int in_order;       // With each block's instructions in their present order.
+  int least;    // Those that differ by lane and live from block to block: no schedule needs fewer.
+  int in_order; // With each block's instructions in their present order.
 } Pressure;
 
 Pressure measure_pressure(Pass *pass, LLVMValueRef function);

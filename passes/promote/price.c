@@ -56,12 +56,14 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
   FOR_EACH (each, part->accesses) {
     const Access *access = *each;
     double spread = spread_of(pass, profile, access);
-    double sectors = SECTORS_IN_ROW * distinct(spread, (double)WARP_THREADS / SECTORS_IN_ROW);
-    double read = MAX(LOCAL_READ_CYCLES, LOCAL_ROW_CYCLES * distinct(spread, WARP_THREADS));
+    double lanes = active_lanes(profile, access->instruction);
+    double sectors = distinct(SECTORS_IN_ROW * spread, lanes);
+    double read = MAX(LOCAL_READ_CYCLES, LOCAL_ROW_CYCLES * distinct(spread, lanes));
     double words = words_of(part, access);
-    Cost once = {INSTRUCTION_CYCLES * ceil(words / 4),
-                 words * (access->writes ? LOCAL_SECTOR_CYCLES * sectors : read),
-                 access->writes ? INSTRUCTION_LATENCY
+    Cost once = {.issue = INSTRUCTION_CYCLES * ceil(words / 4),
+                 .memory = words * (access->writes ? LOCAL_SECTOR_CYCLES * sectors : read),
+                 .latency = access->writes
+                                ? INSTRUCTION_LATENCY
                                 : LOCAL_LATENCY * (is_indexed(access) ? 1 : OVERLAPPED_SHARE)};
     cost = add_cost(cost, once, weight_of(profile, access->instruction));
   }
@@ -69,7 +71,7 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
 }
 
 static Cost price_instructions(double count, double cycles, double depth) {
-  return (Cost){count * cycles, 0, count + depth * INSTRUCTION_LATENCY};
+  return (Cost){.issue = count * cycles, .latency = count + depth * INSTRUCTION_LATENCY};
 }
 
 static int64_t narrowest_access(const Part *part) {
@@ -92,19 +94,45 @@ int touched_words(const Part *part) {
   return (int)(round_up(MIN(bytes, part_bytes(part)), WORD_BYTES) / WORD_BYTES);
 }
 
-Cost price_in_registers(const Profile *profile, const Part *part, const Map *resolved) {
+static Cost price_choices(const Profile *profile, const Part *part, const Resolution *resolution) {
   Cost cost = {0};
   double cell = (double)narrowest_access(part);
   FOR_EACH (each, part->accesses) {
     const Access *access = *each;
-    if (!is_indexed(access) || (resolved && map_get(resolved, access)))
+    double choices = (double)choices_left(resolution, access);
+    if (choices <= 1)
       continue;
-    double choices = (double)count_offsets(access->offsets);
     double cells = ceil((double)access->bytes / cell);
     double count = access->writes ? choices * (1 + cells) : (choices - 1) * cells + log2(choices);
     cost =
         add_cost(cost, price_instructions(count, SELECT_CYCLES, access->writes ? 2 : log2(choices)),
                  weight_of(profile, access->instruction));
+  }
+  return cost;
+}
+
+Cost price_in_selects(const Profile *profile, const Part *part) {
+  return price_choices(profile, part, NULL);
+}
+
+Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
+                    const Resolution *resolution) {
+  Cost cost = price_choices(profile, part, resolution);
+  Map counted = {0};
+  FOR_EACH (each, part->accesses) {
+    const Access *access = *each;
+    if (choices_left(resolution, access) == count_offsets(access->offsets))
+      continue;
+    // The index and the loop's own counting go too.
+    cost = add_cost(cost, price_instructions(1, INSTRUCTION_CYCLES, 1),
+                    -weight_of(profile, access->instruction));
+    // Where lanes leave a loop early, each way out has its own version of the array to merge.
+    LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
+    if (access->writes && loop && map_get(&resolution->by_loop, loop) && is_ragged(profile, loop) &&
+        set_add(pass->arena, &counted, loop))
+      cost = add_cost(cost,
+                      price_instructions(words_in_registers(part) * MERGE_SHARE, SELECT_CYCLES, 0),
+                      weight_of(profile, access->instruction));
   }
   return cost;
 }
@@ -141,9 +169,10 @@ static bool price_with_unit(Pass *pass, const Profile *profile, const Part *part
     double address = offsets.step % unit ? 3 : 0;
     double joining = type && piece < WORD_BYTES ? pieces - 1 : 0;
     Cost once = {
-        INSTRUCTION_CYCLES * (pieces + address + joining),
-        SHARED_CYCLES * pieces * (double)MAX(piece, WORD_BYTES) / WORD_BYTES,
-        INSTRUCTION_LATENCY * (pieces + address) +
+        .issue = INSTRUCTION_CYCLES * (pieces + address + joining),
+        .memory = SHARED_CYCLES * pieces * (double)MAX(piece, WORD_BYTES) / WORD_BYTES,
+        .latency =
+            INSTRUCTION_LATENCY * (pieces + address) +
             (access->writes ? 0 : SHARED_LATENCY * (is_indexed(access) ? 1 : OVERLAPPED_SHARE))};
     *cost = add_cost(*cost, once, weight_of(profile, access->instruction));
   }
@@ -151,7 +180,7 @@ static bool price_with_unit(Pass *pass, const Profile *profile, const Part *part
 }
 
 Cost price_in_slice(Pass *pass, const Profile *profile, const Part *part, int64_t *unit_bytes) {
-  Cost best = {INFINITY, 0, 0};
+  Cost best = {.issue = INFINITY};
   for (int64_t unit = 8; unit >= 1; unit /= 2) {
     Cost cost = {0};
     if (price_with_unit(pass, profile, part, unit, &cost) &&

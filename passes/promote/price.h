@@ -4,10 +4,12 @@
 
 #include "promote/part.h"
 #include "promote/profile.h"
+#include "promote/resolve.h"
 
 Cost price_in_local(Pass *pass, const Profile *profile, const Part *part);
-// Leaves out the accesses in `resolved`, which may be null.
-Cost price_in_registers(const Profile *profile, const Part *part, const Map *resolved);
+Cost price_in_selects(const Profile *profile, const Part *part);
+Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
+                    const Resolution *resolution);
 Cost price_packed(const Profile *profile, const Part *part);
 // Also chooses the bytes of a thread that lie together.
 Cost price_in_slice(Pass *pass, const Profile *profile, const Part *part, int64_t *unit_bytes);

@@ -1,50 +1,127 @@
 #include "promote/profile.h"
 
 #include "promote/constants.h"
+#include "promote/target.h"
 #include "support/ir.h"
 
 #include <math.h>
 
 #define MAX_WEIGHT 1e12
 
-double estimate_time(Cost cost, double warps) {
-  // The three overlap, but never fully.
-  return hypot(hypot(cost.issue, cost.memory), cost.latency / warps);
+typedef struct {
+  double runs;  // By one thread.
+  double share; // Of a warp's lanes that run it together.
+} BlockWeight;
+
+static const BlockWeight *block_weight(const Profile *profile, LLVMBasicBlockRef block) {
+  static const BlockWeight unreachable = {0, 1};
+  const BlockWeight *weight = map_get(&profile->blocks, block);
+  return weight ? weight : &unreachable;
 }
 
 double weight_of(const Profile *profile, LLVMValueRef instruction) {
-  const double *weight = map_get(&profile->weights, LLVMGetInstructionParent(instruction));
-  return weight ? *weight : 0;
+  const BlockWeight *weight = block_weight(profile, LLVMGetInstructionParent(instruction));
+  return weight->runs / weight->share;
 }
 
-static double guess_trips(Pass *pass, LoopRef loop) {
+double active_lanes(const Profile *profile, LLVMValueRef instruction) {
+  return WARP_THREADS * block_weight(profile, LLVMGetInstructionParent(instruction))->share;
+}
+
+bool is_ragged(const Profile *profile, LoopRef loop) {
+  return map_get(&profile->ragged_loops, loop) != NULL;
+}
+
+static void find_ragged_loops(Pass *pass, Profile *profile, const Blocks *blocks) {
+  FOR_EACH (block, *blocks) {
+    LoopRef loop = bridge_loop_of(pass->analyses, *block);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(*block);
+    for (unsigned i = 0; loop && i < LLVMGetNumSuccessors(branch); i++)
+      if (!bridge_loop_contains(loop, LLVMGetSuccessor(branch, i)) &&
+          may_diverge(profile->data_divergence, branch))
+        set_add(pass->arena, &profile->ragged_loops, loop);
+  }
+}
+
+// A loop that walks over an object is unlikely to run longer than the object is.
+static Map find_walks(Pass *pass, const Objects *objects) {
+  Map lengths = {0};
+  FOR_EACH (object, *objects)
+    FOR_EACH (access, (*object)->accesses) {
+      LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
+      int64_t step =
+          loop && is_indexed(access)
+              ? bridge_loop_pointer_step(pass->analyses, loop,
+                                         LLVMGetOperand(access->instruction, access->operand))
+              : 0;
+      if (!step)
+        continue;
+      double *length = NEW(pass->arena, double, 1);
+      *length = (double)(access->offsets.last - access->offsets.first) / fabs((double)step) + 1;
+      const double *known = map_get(&lengths, loop);
+      if (!known || *length < *known)
+        map_put(pass->arena, &lengths, loop, length);
+    }
+  return lengths;
+}
+
+static double guess_trips(Pass *pass, const Profile *profile, const Map *walks, LoopRef loop) {
   unsigned exact = bridge_loop_trips(pass->analyses, loop);
   if (exact)
     return exact;
-  double guess = bridge_loop_parent(loop) ? INNER_TRIPS : OUTER_TRIPS;
-  unsigned most = bridge_loop_max_trips(pass->analyses, loop);
-  return most && most <= MAX_UNROLL_TRIPS ? MAX(1, most * SHARE_OF_MAX_TRIPS) : guess;
+  double most = bridge_loop_max_trips(pass->analyses, loop);
+  const double *walk = map_get(walks, loop);
+  if (walk && (!most || *walk < most))
+    most = *walk;
+  if (most && most <= MAX_UNROLL_TRIPS)
+    return MAX(1, most * SHARE_OF_MAX_TRIPS * (is_ragged(profile, loop) ? RAGGED_SHARE : 1));
+  return bridge_loop_parent(loop) ? INNER_TRIPS : OUTER_TRIPS;
+}
+
+// A warp runs both sides of a branch on which its lanes differ. Outside loops, such a branch is
+// mostly a test for the end of the grid, on which they agree.
+static double share_of_lanes(Pass *pass, const Profile *profile, LLVMBasicBlockRef block,
+                             double entries) {
+  LoopRef loop = bridge_loop_of(pass->analyses, block);
+  if (!loop)
+    return 1;
+  LLVMBasicBlockRef above = bridge_immediate_dominator(pass->analyses, block);
+  for (LoopRef left;
+       (left = bridge_loop_of(pass->analyses, above)) && !bridge_loop_contains(left, block);)
+    above = bridge_immediate_dominator(pass->analyses, bridge_loop_header(left));
+  const BlockWeight *outer = block_weight(profile, above);
+  double share = outer->share;
+  if (bridge_loop_of(pass->analyses, above) && entries < outer->runs &&
+      may_diverge(profile->divergence, LLVMGetBasicBlockTerminator(above)))
+    share *= entries / outer->runs;
+  if (bridge_loop_header(loop) == block && is_ragged(profile, loop))
+    share *= RAGGED_SHARE;
+  return MAX(share, LEAST_LANE_SHARE);
 }
 
 // LLVM's block frequencies give every loop the same trip count, so each loop gets a correction.
-static void weigh_blocks(Pass *pass, Profile *profile, const Blocks *blocks, double calls) {
+static void weigh_blocks(Pass *pass, Profile *profile, const Blocks *blocks, const Map *walks,
+                         double calls) {
   Map corrections = {0};
   FOR_EACH (block, *blocks) {
     LoopRef loop = bridge_loop_of(pass->analyses, *block);
-    double frequency = bridge_block_frequency(pass->analyses, *block);
+    double frequency = MAX(bridge_block_frequency(pass->analyses, *block), 1 / MAX_WEIGHT);
+    double trips = 1;
     if (loop && bridge_loop_header(loop) == *block) {
-      LoopRef parent = bridge_loop_parent(loop);
+      const double *outer =
+          bridge_loop_parent(loop) ? map_get(&corrections, bridge_loop_parent(loop)) : &calls;
       double *correction = NEW(pass->arena, double, 1);
-      *correction = (parent ? *(double *)map_get(&corrections, parent) : 1) *
-                    guess_trips(pass, loop) * bridge_loop_entry_frequency(pass->analyses, loop) /
-                    MAX(frequency, 1 / MAX_WEIGHT);
-      *correction = MIN(*correction, MAX_WEIGHT);
+      trips = guess_trips(pass, profile, walks, loop);
+      *correction =
+          MIN(*outer * trips * bridge_loop_entry_frequency(pass->analyses, loop) / frequency,
+              MAX_WEIGHT);
       map_put(pass->arena, &corrections, loop, correction);
     }
-    double *weight = NEW(pass->arena, double, 1);
-    *weight =
-        MIN(calls * frequency * (loop ? *(double *)map_get(&corrections, loop) : 1), MAX_WEIGHT);
-    map_put(pass->arena, &profile->weights, *block, weight);
+    BlockWeight *weight = NEW(pass->arena, BlockWeight, 1);
+    weight->runs =
+        MIN(frequency * (loop ? *(double *)map_get(&corrections, loop) : calls), MAX_WEIGHT);
+    weight->share = share_of_lanes(pass, profile, *block, weight->runs / trips);
+    map_put(pass->arena, &profile->blocks, *block, weight);
   }
 }
 
@@ -55,11 +132,13 @@ static double words_in(Pass *pass, LLVMTypeRef type) {
 // `waited` says whether the block has already waited for a global load.
 static Cost memory_cost(LLVMValueRef pointer, double words, bool reads, bool *waited) {
   LLVMValueRef base = base_pointer(pointer);
-  Cost cost = {INSTRUCTION_CYCLES, 0, INSTRUCTION_LATENCY};
+  Cost cost = {.issue = INSTRUCTION_CYCLES, .latency = INSTRUCTION_LATENCY};
   if (space_of(base) == SPACE_CONSTANT || (LLVMIsAArgument(base) && byval_type(base)))
     return cost;
   if (space_of(base) == SPACE_SHARED)
-    return add_cost(cost, (Cost){0, SHARED_CYCLES * words, reads ? SHARED_LATENCY / 2 : 0}, 1);
+    return add_cost(
+        cost, (Cost){.memory = SHARED_CYCLES * words, .latency = reads ? SHARED_LATENCY / 2 : 0},
+        1);
   cost.memory = GLOBAL_CYCLES * words;
   if (reads)
     cost.latency += GLOBAL_LATENCY * (*waited ? OVERLAPPED_SHARE : 1);
@@ -68,7 +147,7 @@ static Cost memory_cost(LLVMValueRef pointer, double words, bool reads, bool *wa
 }
 
 static Cost arithmetic_cost(double cycles) {
-  return (Cost){cycles, 0, cycles / INSTRUCTION_CYCLES * INSTRUCTION_LATENCY};
+  return (Cost){.issue = cycles, .latency = cycles / INSTRUCTION_CYCLES * INSTRUCTION_LATENCY};
 }
 
 static Cost call_cost(LLVMValueRef call, bool *waited) {
@@ -130,11 +209,22 @@ static Cost instruction_cost(Pass *pass, LLVMValueRef instruction, bool *waited)
   }
 }
 
-Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls) {
+static bool is_gather(const Profile *profile, LLVMValueRef instruction) {
+  if (!LLVMIsALoadInst(instruction))
+    return false;
+  LLVMValueRef pointer = LLVMGetOperand(instruction, 0);
+  return space_of(base_pointer(pointer)) <= SPACE_GLOBAL &&
+         may_diverge(profile->data_divergence, pointer);
+}
+
+Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls, const Map *uniform) {
   Profile *profile = NEW(pass->arena, Profile, 1);
   Blocks blocks = blocks_in_order(pass, function);
-  weigh_blocks(pass, profile, &blocks, calls);
-  profile->divergence = find_divergence(pass, function);
+  profile->divergence = find_divergence_given(pass, function, uniform);
+  profile->data_divergence = find_data_divergence(pass, function, profile->divergence);
+  find_ragged_loops(pass, profile, &blocks);
+  Map walks = find_walks(pass, objects);
+  weigh_blocks(pass, profile, &blocks, &walks, calls);
   // A copy between an object and other memory is counted on both sides.
   Map own = {0};
   FOR_EACH (object, *objects)
@@ -143,10 +233,13 @@ Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *obje
         set_add(pass->arena, &own, access->instruction);
   FOR_EACH (block, blocks) {
     bool waited = false;
-    FOR_EACH_IN_BLOCK (instruction, *block)
-      if (!map_get(&own, instruction))
-        profile->cost = add_cost(profile->cost, instruction_cost(pass, instruction, &waited),
-                                 weight_of(profile, instruction));
+    FOR_EACH_IN_BLOCK (instruction, *block) {
+      if (map_get(&own, instruction))
+        continue;
+      Cost cost = instruction_cost(pass, instruction, &waited);
+      cost.gathers = is_gather(profile, instruction);
+      profile->cost = add_cost(profile->cost, cost, weight_of(profile, instruction));
+    }
   }
   return profile;
 }

@@ -8,24 +8,27 @@
 // In cycles for one warp. Issue and memory are shared by all warps; waiting overlaps among them.
 typedef struct {
   double issue, memory, latency;
+  double gathers; // Global loads at addresses that come from data, which need the L1 cache.
 } Cost;
 
 typedef struct {
-  Map weights;
-  const Divergence *divergence;
+  Map blocks;
+  Map ragged_loops;
+  const Divergence *divergence, *data_divergence;
   Cost cost; // Without the accesses to objects that can move.
 } Profile;
 
-// `calls` is how often the function runs.
-Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls);
+// `calls` is how often the function runs, and `uniform` is as for find_divergence_given.
+Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls, const Map *uniform);
+// How often a warp runs the instruction, and with how many lanes.
 double weight_of(const Profile *profile, LLVMValueRef instruction);
+double active_lanes(const Profile *profile, LLVMValueRef instruction);
+// Whether their data make lanes leave the loop at different times.
+bool is_ragged(const Profile *profile, LoopRef loop);
 
 static inline Cost add_cost(Cost sum, Cost more, double times) {
   return (Cost){sum.issue + times * more.issue, sum.memory + times * more.memory,
-                sum.latency + times * more.latency};
+                sum.latency + times * more.latency, sum.gathers + times * more.gathers};
 }
-
-// Cycles for each warp while `warps` of them run.
-double estimate_time(Cost cost, double warps);
 
 #endif

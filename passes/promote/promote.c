@@ -7,6 +7,7 @@
 #include "promote/lanes.h"
 #include "promote/lengths.h"
 #include "promote/requests.h"
+#include "promote/streams.h"
 #include "promote/trial.h"
 #include "support/ir.h"
 
@@ -89,8 +90,10 @@ bool promote_module(Pass *pass) {
   Units units = form_units(pass, limits, &changed);
   FOR_EACH (unit, units)
     changed |= place_unit(pass, unit);
-  if (changed)
-    apply_register_limits(pass, limits);
+  Values kernels = changed ? apply_register_limits(pass, limits) : (Values){0};
+  FOR_EACH (kernel, kernels)
+    if (!has_attribute(*kernel, "optnone") && !has_attribute(*kernel, "optsize"))
+      widen_streams(pass, *kernel);
   explain_the_rest(pass);
   return changed;
 }

@@ -1,5 +1,6 @@
 #include "promote/resolve.h"
 
+#include "promote/address.h"
 #include "promote/constants.h"
 #include "support/ir.h"
 
@@ -75,11 +76,11 @@ static bool folds_with_constant_operands(LLVMValueRef instruction) {
          (LLVMIsAPHINode(instruction) && LLVMCountIncoming(instruction) == 1);
 }
 
-// Whether the access's address follows from constants and the counters of loops.
-static bool trace_address(Trace *trace, const Object *object, const Access *access) {
+// Whether the value follows from constants and the counters of loops.
+static bool trace_value(Trace *trace, const Object *object, LLVMValueRef value) {
   Pass *pass = trace->pass;
   Map seen[2] = {0};
-  PUSH(pass->arena, &trace->needs, {LLVMGetOperand(access->instruction, access->operand), 0});
+  PUSH(pass->arena, &trace->needs, {value, 0});
   for (size_t next = 0; next < trace->needs.count; next++) {
     Need need = trace->needs.at[next];
     if (need.value == object->root || LLVMIsAConstant(need.value) ||
@@ -152,10 +153,34 @@ static void merge_plan(Pass *pass, Resolution *resolution, const LoopPlan *more)
   }
 }
 
+static void set_choices(Pass *pass, Resolution *resolution, const Access *access, int64_t count) {
+  int64_t *choices = NEW(pass->arena, int64_t, 1);
+  *choices = count;
+  map_put(pass->arena, &resolution->choices, access, choices);
+}
+
+// In m[pivot][j], unrolling over j leaves only a choice of row.
+static void narrow_choices(Pass *pass, Resolution *resolution, const Object *object,
+                           const Access *access) {
+  int64_t step = 0;
+  FOR_EACH (term, access->address->terms) {
+    Trace trace = {.pass = pass};
+    bool is_resolved = trace_value(&trace, object, term->value);
+    FOR_EACH (plan, trace.loops)
+      is_resolved &= map_get(&resolution->by_loop, plan->loop) != NULL;
+    if (!is_resolved)
+      step = greatest_common_divisor(step, term->stride);
+  }
+  if (step > access->offsets.step && !access->address->base)
+    set_choices(pass, resolution, access,
+                (access->offsets.last - access->offsets.first) / step + 1);
+}
+
 void resolve_accesses(Pass *pass, Resolution *resolution, const Object *object) {
   FOR_EACH (access, object->accesses) {
     Trace trace = {.pass = pass};
-    if (!is_indexed(access) || !trace_address(&trace, object, access))
+    if (!is_indexed(access) ||
+        !trace_value(&trace, object, LLVMGetOperand(access->instruction, access->operand)))
       continue;
     bool is_limited = true;
     bool is_forbidden = false;
@@ -166,10 +191,18 @@ void resolve_accesses(Pass *pass, Resolution *resolution, const Object *object) 
     resolution->met_pragma |= is_limited && is_forbidden;
     if (!is_limited || is_forbidden)
       continue;
-    set_add(pass->arena, &resolution->resolved, access);
+    set_choices(pass, resolution, access, 1);
     FOR_EACH (plan, trace.loops)
       merge_plan(pass, resolution, plan);
   }
+  FOR_EACH (access, object->accesses)
+    if (is_indexed(access) && !map_get(&resolution->choices, access))
+      narrow_choices(pass, resolution, object, access);
+}
+
+int64_t choices_left(const Resolution *resolution, const Access *access) {
+  const int64_t *choices = resolution ? map_get(&resolution->choices, access) : NULL;
+  return choices ? *choices : count_offsets(access->offsets);
 }
 
 bool has_planned_parent(const Resolution *resolution, LoopRef loop) {

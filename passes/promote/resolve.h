@@ -17,12 +17,16 @@ typedef struct {
 typedef struct {
   VECTOR(LoopPlan *) loops;
   Map by_loop;
-  Map resolved;    // The accesses that unrolling makes constant.
+  Map choices; // An access, to the number of offsets (int64_t) that unrolling leaves it.
+
   bool met_pragma; // Some others would be, but for a loop that forbids it.
 } Resolution;
 
 // Adds the object's accesses and the loops that they need.
 void resolve_accesses(Pass *pass, Resolution *resolution, const Object *object);
+
+// The offsets that an access has left after unrolling; `resolution` may be null.
+int64_t choices_left(const Resolution *resolution, const Access *access);
 
 // Whether another loop of the resolution holds this one.
 bool has_planned_parent(const Resolution *resolution, LoopRef loop);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 // More arrays than this never fit, and the search is quadratic in them.
-enum { MAX_SLICES = 64 };
+enum { MAX_SLICES = 64, COMMON_THREADS = 256 };
 
 static const Reason no_room = {
     "no-room", "a slice for each thread would not fit the shared memory that is left",
@@ -33,7 +33,7 @@ typedef struct {
   Slab slab;
   uint64_t taken; // A bit for each rank.
   int requests_met;
-  double time;
+  double gain;
   int64_t offsets[MAX_SLICES];
 } Attempt;
 
@@ -124,8 +124,12 @@ typedef struct {
   Load on_slab, fallback;
 } Bodies;
 
-static double body_time(const Unit *unit, const Slab *slab, const Bodies *bodies, int threads) {
-  return time_at(unit, threads <= slab->served ? bodies->on_slab : bodies->fallback, threads);
+static double gain_at(const Search *search, const Slab *slab, const Bodies *bodies, int threads,
+                      Outlook outlook) {
+  const Unit *unit = search->survey->unit;
+  return time_at(unit, search->local, threads, outlook) /
+         time_at(unit, threads <= slab->served ? bodies->on_slab : bodies->fallback, threads,
+                 outlook);
 }
 
 static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *bodies) {
@@ -133,22 +137,36 @@ static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *
   int largest = largest_threads(unit);
   for (int size = WARP_THREADS; size < 2 * largest; size *= 2) {
     int threads = unit->is_exact ? largest : MIN(size, largest);
-    double floor = threads > slab->served           ? FALLBACK_FLOOR
-                   : threads < unit->stated_threads ? UNDER_BOUND_FLOOR
-                                                    : ODD_BLOCK_FLOOR;
+    double floor = threads < unit->stated_threads                        ? UNDER_BOUND_FLOOR
+                   : threads == WARP_THREADS || threads > COMMON_THREADS ? RARE_BLOCK_FLOOR
+                                                                         : COMMON_BLOCK_FLOOR;
     if (getenv("ONCHIP_DUMP") && search->pass->options.max_clones > 100000)
-      fprintf(stderr, " %d:%.2f", threads,
-              time_at(unit, search->local, threads) / body_time(unit, slab, bodies, threads));
-    else if (time_at(unit, search->local, threads) < floor * body_time(unit, slab, bodies, threads))
+      fprintf(stderr, " %d:%.2f/%.2f", threads,
+              gain_at(search, slab, bodies, threads, OUTLOOK_LIKELY),
+              gain_at(search, slab, bodies, threads, OUTLOOK_WARY));
+    else if (gain_at(search, slab, bodies, threads, OUTLOOK_WARY) < floor)
       return false;
   }
   return true;
 }
 
-static double slab_time(const Unit *unit, const Slab *slab, const Bodies *bodies) {
+// The geometric mean over the block sizes that the kernel may get, by how common they are.
+static double mean_gain(const Search *search, const Slab *slab, const Bodies *bodies) {
+  static const double shares[] = {0.02, 0.08, 0.42, 0.44, 0.03, 0.01};
+  const Unit *unit = search->survey->unit;
   if (unit->stated_threads)
-    return body_time(unit, slab, bodies, unit->stated_threads);
-  return sqrt(body_time(unit, slab, bodies, 128) * body_time(unit, slab, bodies, 256));
+    return gain_at(search, slab, bodies, unit->stated_threads, OUTLOOK_LIKELY);
+  double gain = 1;
+  for (size_t i = 0; i < COUNT_OF(shares); i++)
+    gain *= pow(gain_at(search, slab, bodies, MIN(WARP_THREADS << i, largest_threads(unit)),
+                        OUTLOOK_LIKELY),
+                shares[i]);
+  return gain;
+}
+
+// Both bodies get the registers that the hungrier one needs, so only a small array takes any.
+static Choice fallback_choice(const Candidate *candidate) {
+  return candidate->choice != CHOICE_UNROLLED && candidate->words[candidate->choice] <= MAX_FALLBACK_WORDS ? candidate->choice : CHOICE_LOCAL;
 }
 
 static bool has_room(const Unit *unit, int64_t bytes) {
@@ -179,13 +197,13 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
     attempt.taken |= UINT64_C(1) << rank;
     attempt.requests_met += candidate->want == WANT_SHARED;
     bodies.on_slab = move_load(bodies.on_slab, candidate, candidate->choice, CHOICE_SLICE);
-    bodies.fallback = move_load(bodies.fallback, candidate, candidate->choice, CHOICE_LOCAL);
+    bodies.fallback = move_load(bodies.fallback, candidate, candidate->choice, fallback_choice(candidate));
     bodies.on_slab.slab_bytes = bodies.fallback.slab_bytes = (int)bytes;
-    attempt.time = slab_time(unit, &slab, &bodies) *
-                   (slab.threads < slab.served ? TURN_PENALTY : 1) *
+    attempt.gain = mean_gain(search, &slab, &bodies) /
+                   (slab.threads < slab.served ? TURN_PENALTY : 1) /
                    (slab.has_fallback ? FALLBACK_PENALTY : 1);
     bool is_better = attempt.requests_met > best->requests_met ||
-                     (attempt.requests_met == best->requests_met && attempt.time < best->time);
+                     (attempt.requests_met == best->requests_met && attempt.gain > best->gain);
     if (is_better && (loses_nowhere(search, &slab, &bodies) || candidate->want == WANT_SHARED))
       *best = attempt;
   }
@@ -224,17 +242,17 @@ Slab plan_slab(Pass *pass, Survey *survey, Load load) {
   FOR_EACH (candidate, search.ranked)
     if (!(*candidate)->reason || (*candidate)->want == WANT_SHARED)
       (*candidate)->reason = &no_room;
-  Attempt best = {.time = usual_time(survey->unit, load) / SLAB_MARGIN};
+  Attempt best = {.gain = MAX(SLAB_MARGIN, mean_gain(&search, &(Slab){0}, &(Bodies){load, load}))};
   try_shapes(&search, &best);
   if (getenv("ONCHIP_DUMP"))
     fprintf(stderr, "\nPLAN %s local %.0f/%.0f/%.0f start %.2f slab %.2f C=%d S=%d\n",
             name_of(survey->unit->kernel), search.local.cost.issue, search.local.cost.memory,
             search.local.cost.latency,
-            usual_time(survey->unit, search.local) / usual_time(survey->unit, load),
-            usual_time(survey->unit, search.local) / best.time, best.slab.threads,
-            best.slab.served);
+            usual_time(survey->unit, search.local) / usual_time(survey->unit, load), best.gain,
+            best.slab.threads, best.slab.served);
   for (size_t rank = 0; rank < search.ranked.count; rank++)
     if (best.taken >> rank & 1) {
+      search.ranked.at[rank]->fallback = fallback_choice(search.ranked.at[rank]);
       search.ranked.at[rank]->choice = CHOICE_SLICE;
       search.ranked.at[rank]->slab_offset = best.offsets[rank];
     }

@@ -48,14 +48,14 @@ static void add_candidate(Pass *pass, Survey *survey, const Profile *profile, Pa
                                    : resolution->met_pragma ? &no_unroll
                                                             : NULL};
   open_choice(&candidate, CHOICE_LOCAL, price_in_local(pass, profile, part), 0);
-  open_choice(&candidate, CHOICE_SELECTS, price_in_registers(profile, part, NULL),
+  open_choice(&candidate, CHOICE_SELECTS, price_in_selects(profile, part),
               words_in_registers(part));
   bool resolves = false;
   FOR_EACH (access, part->accesses)
-    resolves |= map_get(&resolution->resolved, *access) != NULL;
+    resolves |= choices_left(resolution, *access) < count_offsets((*access)->offsets);
   if (resolves)
-    open_choice(&candidate, CHOICE_UNROLLED,
-                price_in_registers(profile, part, &resolution->resolved), words_in_registers(part));
+    open_choice(&candidate, CHOICE_UNROLLED, price_unrolled(pass, profile, part, resolution),
+                words_in_registers(part));
   if (plan_packing(pass, part))
     open_choice(&candidate, CHOICE_PACKED, price_packed(profile, part), 2);
   if (!survey->unit->no_slab)
@@ -77,26 +77,41 @@ static void add_object(Pass *pass, Survey *survey, FunctionSurvey *own, Object *
       add_candidate(pass, survey, own->profile, part, &resolution, refusal);
 }
 
-static void count_calls(const FunctionSurvey *own, Map *calls) {
+// What the unit's callers, all surveyed by then, say of each callee.
+typedef struct {
+  Map counts;
+  Map uniform_parameters;
+} Calls;
+
+static void note_calls(Pass *pass, const FunctionSurvey *own, Calls *calls) {
   FOR_EACH_INSTRUCTION (call, own->function) {
-    double *count = direct_callee(call) ? map_get(calls, direct_callee(call)) : NULL;
-    if (count)
-      *count += weight_of(own->profile, call);
+    LLVMValueRef callee = direct_callee(call);
+    double *count = callee ? map_get(&calls->counts, callee) : NULL;
+    if (!count)
+      continue;
+    *count += weight_of(own->profile, call);
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+      if (may_diverge(own->profile->divergence, LLVMGetOperand(call, i)))
+        map_put(pass->arena, &calls->uniform_parameters, LLVMGetParam(callee, i), NULL);
   }
 }
 
 Survey survey_unit(Pass *pass, const Unit *unit, const Map *refusals) {
   Survey survey = {.unit = unit};
-  Map calls = {0};
+  Calls calls = {0};
   double *counts = NEW(pass->arena, double, unit->functions.count);
   counts[0] = 1;
-  for (size_t i = 1; i < unit->functions.count; i++)
-    map_put(pass->arena, &calls, unit->functions.at[i], &counts[i]);
+  for (size_t i = 1; i < unit->functions.count; i++) {
+    LLVMValueRef callee = unit->functions.at[i];
+    map_put(pass->arena, &calls.counts, callee, &counts[i]);
+    for (unsigned number = 0; number < LLVMCountParams(callee); number++)
+      set_add(pass->arena, &calls.uniform_parameters, LLVMGetParam(callee, number));
+  }
   for (size_t i = 0; i < unit->functions.count; i++) {
     FunctionSurvey own = {.function = unit->functions.at[i]};
     own.objects = analyse_allocas(pass, own.function);
-    own.profile = profile_function(pass, own.function, &own.objects, counts[i]);
-    count_calls(&own, &calls);
+    own.profile = profile_function(pass, own.function, &own.objects, counts[i], &calls.uniform_parameters);
+    note_calls(pass, &own, &calls);
     survey.base = add_cost(survey.base, own.profile->cost, 1);
     Pressure pressure = measure_pressure(pass, own.function);
     survey.pressure = MAX(survey.pressure, pressure.in_order);

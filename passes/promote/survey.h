@@ -12,6 +12,7 @@ typedef enum {
   CHOICE_SELECTS,
   CHOICE_PACKED,
   CHOICE_SLICE,
+  CHOICE_NOWHERE, // Costs nothing: the most that any place could gain.
   CHOICE_COUNT
 } Choice;
 
@@ -23,6 +24,7 @@ typedef struct {
   int words[CHOICE_COUNT];
   int64_t slice_unit;
   Choice choice;
+  Choice fallback; // For a slice: its place in the second body.
   const Reason *reason; // Why it would stay.
   int64_t slab_offset;
 } Candidate;

@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(FULL_BLOCK)
       unsigned after = CHAINS == 1 ? v : zero * step;
       unsigned loaded = 0;
       if (OPERATION == INTEGER)
-        v = c % 2 ? v * v + step : __funnelshift_l(v, step, v);
+        v = c % 2 ? v * v + value[(c + 1) % CHAINS] : __funnelshift_l(v, value[(c + 1) % CHAINS], v);
       if (OPERATION == SELECT)
         v = (step + zero) & 1 << c % 2 ? value[(c + 1) % CHAINS] : value[(c + 3) % CHAINS];
       if (OPERATION == DIVISION)

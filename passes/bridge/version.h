@@ -1,0 +1,27 @@
+// Whether the process that loaded the plugin has the LLVM that it was built for. If not, nothing
+// may touch LLVM's C++ interface, in a static initializer either.
+#ifndef ONCHIP_BRIDGE_VERSION_H
+#define ONCHIP_BRIDGE_VERSION_H
+
+#include <llvm/Config/llvm-config.h>
+
+extern "C" __attribute__((weak, visibility("default"))) void LLVMGetVersion(unsigned *, unsigned *,
+                                                                            unsigned *);
+
+namespace onchip {
+
+// 0 before LLVM 16, which could not tell.
+inline unsigned hostMajor() {
+  unsigned major = 0;
+  if (LLVMGetVersion)
+    LLVMGetVersion(&major, nullptr, nullptr);
+  return major;
+}
+
+inline bool hostMatches() {
+  return hostMajor() == LLVM_VERSION_MAJOR;
+}
+
+} // namespace onchip
+
+#endif
