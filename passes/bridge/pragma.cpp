@@ -1,7 +1,7 @@
 // `#pragma promote_to_registers`, as the attribute that ONCHIP_REGISTERS spells out. The build
 // makes this file's references to clang weak, so that the plugin also loads where there is no
 // clang.
-#include "bridge/version.h"
+#include "version.h"
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/Lexer.h>

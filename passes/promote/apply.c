@@ -79,7 +79,8 @@ static LLVMValueRef create_slab(Pass *pass, const Survey *survey, Slab slab) {
 
 static Layout *analyse_again(Pass *pass, const Part *part) {
   LLVMValueRef alloca = part->base ? part->base : part->object->root;
-  return whole_object(pass, analyse_object(pass, alloca, (uint64_t)part_bytes(part), LLVMGetAlignment(alloca)));
+  return whole_object(
+      pass, analyse_object(pass, alloca, (uint64_t)part_bytes(part), LLVMGetAlignment(alloca)));
 }
 
 // By now, only the second body uses the allocas.
@@ -90,7 +91,9 @@ static void place_in_fallback(Pass *pass, const Sliced *sliced) {
       continue;
     Layout *layout = analyse_again(pass, (*candidate)->part);
     Part *part = &layout->parts.at[0];
-    part->place = (*candidate)->fallback == CHOICE_PACKED && plan_packing(pass, part) ? PLACE_PACKED : PLACE_REGISTERS;
+    part->place = (*candidate)->fallback == CHOICE_PACKED && plan_packing(pass, part)
+                      ? PLACE_PACKED
+                      : PLACE_REGISTERS;
     if ((*candidate)->fallback == CHOICE_PACKED && part->place != PLACE_PACKED)
       continue;
     set_tag(pass, layout->object->root, TAG_FALLBACK, NULL);

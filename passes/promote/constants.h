@@ -65,7 +65,7 @@
 #define LEAST_SHARE_IN_ORDER 0.5 // and of those that are live in the order of the source.
 
 // Sizes.
-#define MAX_COPIED_BYTES 256 // Of an object that is only copied.
+#define MAX_COPIED_BYTES 256  // Of an object that is only copied.
 #define MAX_FALLBACK_WORDS 12 // Of an array that a second body keeps in registers.
 #define MAX_UNROLL_TRIPS 256
 #define MAX_UNROLL_PERIOD 16

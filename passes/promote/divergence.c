@@ -108,7 +108,8 @@ Divergence *find_divergence(Pass *pass, LLVMValueRef function) {
 Divergence *find_divergence_given(Pass *pass, LLVMValueRef function, const Map *uniform) {
   Divergence *divergence = NEW(pass->arena, Divergence, 1);
   for (unsigned i = 0; !bridge_is_kernel(function) && i < LLVMCountParams(function); i++)
-    if (!map_get(uniform, LLVMGetParam(function, i))) mark(pass, divergence, LLVMGetParam(function, i));
+    if (!map_get(uniform, LLVMGetParam(function, i)))
+      mark(pass, divergence, LLVMGetParam(function, i));
   FOR_EACH_INSTRUCTION (instruction, function)
     if (is_source(instruction))
       mark(pass, divergence, instruction);

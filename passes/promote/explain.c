@@ -90,11 +90,10 @@ void explain_slab(Pass *pass, LLVMValueRef kernel, Slab slab, int64_t bytes) {
                    format_text(pass->arena, "blocks of up to %d threads take turns on the slices",
                                slab.served));
   if (slab.has_fallback)
-    remark_changed(
-        pass, kernel, NULL, "fallback-body",
-        format_text(pass->arena,
-                    "blocks of more than %d threads run a second body, without slices",
-                    slab.served));
+    remark_changed(pass, kernel, NULL, "fallback-body",
+                   format_text(pass->arena,
+                               "blocks of more than %d threads run a second body, without slices",
+                               slab.served));
 }
 
 typedef struct {

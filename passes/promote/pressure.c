@@ -75,7 +75,8 @@ static double sure_words(const Liveness *liveness, LLVMValueRef value) {
   if (!may_diverge(liveness->divergence, value) || !words_of(liveness, value))
     return 0;
   bool is_narrow = LLVMSizeOfTypeInBits(liveness->pass->layout, LLVMTypeOf(value)) < 32;
-  bool is_arithmetic = LLVMIsAGetElementPtrInst(value) || LLVMIsACastInst(value) || LLVMIsABinaryOperator(value);
+  bool is_arithmetic =
+      LLVMIsAGetElementPtrInst(value) || LLVMIsACastInst(value) || LLVMIsABinaryOperator(value);
   return words_of(liveness, value) * (is_narrow ? 0.5 : 1) * (is_arithmetic ? 0.5 : 1);
 }
 

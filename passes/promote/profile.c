@@ -217,7 +217,8 @@ static bool is_gather(const Profile *profile, LLVMValueRef instruction) {
          may_diverge(profile->data_divergence, pointer);
 }
 
-Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls, const Map *uniform) {
+Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls,
+                          const Map *uniform) {
   Profile *profile = NEW(pass->arena, Profile, 1);
   Blocks blocks = blocks_in_order(pass, function);
   profile->divergence = find_divergence_given(pass, function, uniform);

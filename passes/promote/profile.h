@@ -19,7 +19,8 @@ typedef struct {
 } Profile;
 
 // `calls` is how often the function runs, and `uniform` is as for find_divergence_given.
-Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls, const Map *uniform);
+Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls,
+                          const Map *uniform);
 // How often a warp runs the instruction, and with how many lanes.
 double weight_of(const Profile *profile, LLVMValueRef instruction);
 double active_lanes(const Profile *profile, LLVMValueRef instruction);

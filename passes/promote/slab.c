@@ -166,7 +166,10 @@ static double mean_gain(const Search *search, const Slab *slab, const Bodies *bo
 
 // Both bodies get the registers that the hungrier one needs, so only a small array takes any.
 static Choice fallback_choice(const Candidate *candidate) {
-  return candidate->choice != CHOICE_UNROLLED && candidate->words[candidate->choice] <= MAX_FALLBACK_WORDS ? candidate->choice : CHOICE_LOCAL;
+  return candidate->choice != CHOICE_UNROLLED &&
+                 candidate->words[candidate->choice] <= MAX_FALLBACK_WORDS
+             ? candidate->choice
+             : CHOICE_LOCAL;
 }
 
 static bool has_room(const Unit *unit, int64_t bytes) {
@@ -197,7 +200,8 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
     attempt.taken |= UINT64_C(1) << rank;
     attempt.requests_met += candidate->want == WANT_SHARED;
     bodies.on_slab = move_load(bodies.on_slab, candidate, candidate->choice, CHOICE_SLICE);
-    bodies.fallback = move_load(bodies.fallback, candidate, candidate->choice, fallback_choice(candidate));
+    bodies.fallback =
+        move_load(bodies.fallback, candidate, candidate->choice, fallback_choice(candidate));
     bodies.on_slab.slab_bytes = bodies.fallback.slab_bytes = (int)bytes;
     attempt.gain = mean_gain(search, &slab, &bodies) /
                    (slab.threads < slab.served ? TURN_PENALTY : 1) /

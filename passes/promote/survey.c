@@ -110,7 +110,8 @@ Survey survey_unit(Pass *pass, const Unit *unit, const Map *refusals) {
   for (size_t i = 0; i < unit->functions.count; i++) {
     FunctionSurvey own = {.function = unit->functions.at[i]};
     own.objects = analyse_allocas(pass, own.function);
-    own.profile = profile_function(pass, own.function, &own.objects, counts[i], &calls.uniform_parameters);
+    own.profile =
+        profile_function(pass, own.function, &own.objects, counts[i], &calls.uniform_parameters);
     note_calls(pass, &own, &calls);
     survey.base = add_cost(survey.base, own.profile->cost, 1);
     Pressure pressure = measure_pressure(pass, own.function);

@@ -24,7 +24,7 @@ typedef struct {
   int words[CHOICE_COUNT];
   int64_t slice_unit;
   Choice choice;
-  Choice fallback; // For a slice: its place in the second body.
+  Choice fallback;      // For a slice: its place in the second body.
   const Reason *reason; // Why it would stay.
   int64_t slab_offset;
 } Candidate;
