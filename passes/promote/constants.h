@@ -5,7 +5,7 @@
 #define ONCHIP_PROMOTE_CONSTANTS_H
 
 // Cycles of the instruction issue.
-#define INSTRUCTION_CYCLES 0.33 // [integer]
+#define INSTRUCTION_CYCLES 0.27 // [integer]
 #define SELECT_CYCLES 0.55      // [select]
 #define DIVISION_CYCLES 6.0     // [division]
 #define CALL_CYCLES 20.0        // A function whose body isn't weighed.
@@ -44,8 +44,11 @@
 #define RAGGED_SHARE 0.6       // Of the lanes, in a loop that they leave at different times.
 #define LEAST_LANE_SHARE 0.125 // However many branches have divided them.
 #define COUNTER_SPREAD 6.0     // Distinct values in a warp of an index that counts up and down.
-#define MERGE_SHARE 0.5        // Of an array, moved at each way out of an unrolled loop.
-#define WARY_LOCAL_SHARE 0.8   // Of the cost of local memory, where lanes agree more than we think.
+#define MERGE_SHARE                                                                                \
+  (1.0 / 16) // Moves at each way out of an unrolled loop, by the square of the words.
+#define WARY_LOCAL_SHARE 0.8 // Of the cost of local memory, where lanes agree more than we think.
+#define SURE_ODDS 0.55       // An access that is reached less often in its loop may be rare,
+#define WARY_CONDITIONAL_SHARE 0.3 // and then cost only this share.
 
 // Margins, as ratios of estimated times.
 #define COLD_SHARE 0.02       // An array that costs less of its kernel's time is left alone.

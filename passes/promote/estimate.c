@@ -33,11 +33,13 @@ static double memory_cycles(const Unit *unit, Load load, int blocks, int threads
                                    CARVE_STEP_BYTES);
   double cache = MAX(store - shared, LEAST_CACHE_BYTES);
   double footprint = (double)load.local_bytes * blocks * threads;
-  double local =
-      load.local_cycles * (1 + LOCAL_MISS_FACTOR * (footprint > cache ? 1 - cache / footprint : 0));
+  double cycles = outlook == OUTLOOK_LIKELY
+                      ? load.local_cycles
+                      : WARY_LOCAL_SHARE *
+                            (load.local_cycles - load.cost.doubtful * (1 - WARY_CONDITIONAL_SHARE));
+  double local = cycles * (1 + LOCAL_MISS_FACTOR * (footprint > cache ? 1 - cache / footprint : 0));
   double gather_misses = MAX(0, 1 - cache / (GATHER_CACHE_SHARE * store));
-  return load.cost.memory - load.local_cycles +
-         local * (outlook == OUTLOOK_WARY ? WARY_LOCAL_SHARE : 1) +
+  return load.cost.memory - load.local_cycles + local +
          load.cost.gathers * gather_misses * GATHER_MISS_CYCLES;
 }
 

@@ -65,6 +65,7 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
                  .latency = access->writes
                                 ? INSTRUCTION_LATENCY
                                 : LOCAL_LATENCY * (is_indexed(access) ? 1 : OVERLAPPED_SHARE)};
+    once.doubtful = is_conditional(profile, access->instruction) ? once.memory : 0;
     cost = add_cost(cost, once, weight_of(profile, access->instruction));
   }
   return cost;
@@ -130,9 +131,10 @@ Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
     LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
     if (access->writes && loop && map_get(&resolution->by_loop, loop) && is_ragged(profile, loop) &&
         set_add(pass->arena, &counted, loop))
-      cost = add_cost(cost,
-                      price_instructions(words_in_registers(part) * MERGE_SHARE, SELECT_CYCLES, 0),
-                      weight_of(profile, access->instruction));
+      cost = add_cost(
+          cost,
+          price_instructions(pow(words_in_registers(part), 2) * MERGE_SHARE, SELECT_CYCLES, 0),
+          weight_of(profile, access->instruction));
   }
   return cost;
 }
@@ -145,7 +147,7 @@ Cost price_packed(const Profile *profile, const Part *part) {
     double count = !is_indexed(access) ? 1 : access->writes ? 2 + 3 * words : 3;
     if (!is_bulk_access(access->instruction))
       count *= ceil((double)access->bytes / 8);
-    cost = add_cost(cost, price_instructions(count, INSTRUCTION_CYCLES, 2),
+    cost = add_cost(cost, price_instructions(count, SELECT_CYCLES, 2),
                     weight_of(profile, access->instruction));
   }
   return cost;

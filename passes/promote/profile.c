@@ -11,10 +11,11 @@
 typedef struct {
   double runs;  // By one thread.
   double share; // Of a warp's lanes that run it together.
+  double odds;  // Of reaching it in one iteration of the loops around it.
 } BlockWeight;
 
 static const BlockWeight *block_weight(const Profile *profile, LLVMBasicBlockRef block) {
-  static const BlockWeight unreachable = {0, 1};
+  static const BlockWeight unreachable = {0, 1, 1};
   const BlockWeight *weight = map_get(&profile->blocks, block);
   return weight ? weight : &unreachable;
 }
@@ -26,6 +27,10 @@ double weight_of(const Profile *profile, LLVMValueRef instruction) {
 
 double active_lanes(const Profile *profile, LLVMValueRef instruction) {
   return WARP_THREADS * block_weight(profile, LLVMGetInstructionParent(instruction))->share;
+}
+
+bool is_conditional(const Profile *profile, LLVMValueRef instruction) {
+  return block_weight(profile, LLVMGetInstructionParent(instruction))->odds < SURE_ODDS;
 }
 
 bool is_ragged(const Profile *profile, LoopRef loop) {
@@ -78,25 +83,37 @@ static double guess_trips(Pass *pass, const Profile *profile, const Map *walks, 
   return bridge_loop_parent(loop) ? INNER_TRIPS : OUTER_TRIPS;
 }
 
+static bool leads_to_loop(Pass *pass, LLVMBasicBlockRef block) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  LoopRef loop = LLVMGetNumSuccessors(branch) == 1
+                     ? bridge_loop_of(pass->analyses, LLVMGetSuccessor(branch, 0))
+                     : NULL;
+  return loop && !bridge_loop_contains(loop, block);
+}
+
 // A warp runs both sides of a branch on which its lanes differ. Outside loops, such a branch is
 // mostly a test for the end of the grid, on which they agree.
-static double share_of_lanes(Pass *pass, const Profile *profile, LLVMBasicBlockRef block,
-                             double entries) {
+static void follow_branches(Pass *pass, const Profile *profile, LLVMBasicBlockRef block,
+                            double entries, BlockWeight *weight) {
   LoopRef loop = bridge_loop_of(pass->analyses, block);
+  weight->share = weight->odds = 1;
   if (!loop)
-    return 1;
+    return;
   LLVMBasicBlockRef above = bridge_immediate_dominator(pass->analyses, block);
   for (LoopRef left;
        (left = bridge_loop_of(pass->analyses, above)) && !bridge_loop_contains(left, block);)
     above = bridge_immediate_dominator(pass->analyses, bridge_loop_header(left));
   const BlockWeight *outer = block_weight(profile, above);
-  double share = outer->share;
-  if (bridge_loop_of(pass->analyses, above) && entries < outer->runs &&
-      may_diverge(profile->divergence, LLVMGetBasicBlockTerminator(above)))
-    share *= entries / outer->runs;
+  double odds =
+      bridge_loop_of(pass->analyses, above) && entries < outer->runs ? entries / outer->runs : 1;
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(above);
+  // The test before a loop that may not run at all is no real choice.
+  weight->odds =
+      outer->odds * (bridge_loop_header(loop) == block || leads_to_loop(pass, block) ? 1 : odds);
+  weight->share = outer->share * (may_diverge(profile->divergence, branch) ? odds : 1);
   if (bridge_loop_header(loop) == block && is_ragged(profile, loop))
-    share *= RAGGED_SHARE;
-  return MAX(share, LEAST_LANE_SHARE);
+    weight->share *= RAGGED_SHARE;
+  weight->share = MAX(weight->share, LEAST_LANE_SHARE);
 }
 
 // LLVM's block frequencies give every loop the same trip count, so each loop gets a correction.
@@ -120,7 +137,7 @@ static void weigh_blocks(Pass *pass, Profile *profile, const Blocks *blocks, con
     BlockWeight *weight = NEW(pass->arena, BlockWeight, 1);
     weight->runs =
         MIN(frequency * (loop ? *(double *)map_get(&corrections, loop) : calls), MAX_WEIGHT);
-    weight->share = share_of_lanes(pass, profile, *block, weight->runs / trips);
+    follow_branches(pass, profile, *block, weight->runs / trips, weight);
     map_put(pass->arena, &profile->blocks, *block, weight);
   }
 }
@@ -199,6 +216,8 @@ static Cost instruction_cost(Pass *pass, LLVMValueRef instruction, bool *waited)
     return arithmetic_cost(words * (LLVMIsAConstantInt(LLVMGetOperand(instruction, 1))
                                         ? 3 * INSTRUCTION_CYCLES
                                         : DIVISION_CYCLES));
+  case LLVMBr:
+    return arithmetic_cost(LLVMGetNumSuccessors(instruction) > 1 ? INSTRUCTION_CYCLES : 0);
   case LLVMGetElementPtr:
     return arithmetic_cost(
         LLVMIsAConstant(LLVMGetOperand(instruction, LLVMGetNumOperands(instruction) - 1))

@@ -8,7 +8,8 @@
 // In cycles for one warp. Issue and memory are shared by all warps; waiting overlaps among them.
 typedef struct {
   double issue, memory, latency;
-  double gathers; // Global loads at addresses that come from data, which need the L1 cache.
+  double doubtful; // Those of the memory cycles that hang on a condition within a loop.
+  double gathers;  // Global loads at addresses that come from data, which need the L1 cache.
 } Cost;
 
 typedef struct {
@@ -24,12 +25,15 @@ Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *obje
 // How often a warp runs the instruction, and with how many lanes.
 double weight_of(const Profile *profile, LLVMValueRef instruction);
 double active_lanes(const Profile *profile, LLVMValueRef instruction);
+// Whether it may be far rarer than its loop, for all that we know.
+bool is_conditional(const Profile *profile, LLVMValueRef instruction);
 // Whether their data make lanes leave the loop at different times.
 bool is_ragged(const Profile *profile, LoopRef loop);
 
 static inline Cost add_cost(Cost sum, Cost more, double times) {
   return (Cost){sum.issue + times * more.issue, sum.memory + times * more.memory,
-                sum.latency + times * more.latency, sum.gathers + times * more.gathers};
+                sum.latency + times * more.latency, sum.doubtful + times * more.doubtful,
+                sum.gathers + times * more.gathers};
 }
 
 #endif
