@@ -106,7 +106,8 @@ void remark_stayed(Pass *pass, LLVMValueRef function, const Subject *subject, co
   add(&arguments, NULL, " stays in local memory");
   add_reason(&arguments, reason);
   size_t shown = arguments.count;
-  if (requested)
+  // Other copies of a function, for other kernels or modules, would only repeat the warning.
+  if (requested && !(subject->variable && map_get(&pass->reported, subject->variable)))
     bridge_remark(REMARK_WARNING, "RequestNotMet", function, subject->location, arguments.at, shown,
                   shown);
   add(&arguments, "Place", "local");

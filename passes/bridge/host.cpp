@@ -1,5 +1,6 @@
 // Runs the stages of pipeline.h as passes of LLVM's pass manager.
 #include "bridge/host.h"
+#include "bridge/annotation.h"
 #include "pipeline.h"
 
 #include <llvm/IR/Module.h>
@@ -25,7 +26,10 @@ struct StagePass : PassInfoMixin<StagePass> {
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &manager) const {
     Analyses analyses{manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager()};
     Arena arena;
+    onchip::Annotations before = onchip::annotationsIn(module);
     bool changed = run_stages(stages, wrap(&module), &analyses, &arena, options.c_str());
+    if (changed)
+      onchip::renewReannotated(module, before, analyses);
     return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 

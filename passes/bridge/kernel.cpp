@@ -52,6 +52,11 @@ uint64_t bridge_launch_limit(LLVMValueRef kernel, LaunchLimit limit) {
   for (const char *axis : {"", "x", "y", "z"})
     include(annotation(function, keyOf(limit) + axis));
 #endif
+  MDNode *opencl = function->getMetadata("reqd_work_group_size");
+  if (limit == LAUNCH_EXACT_THREADS && !product && opencl)
+    for (const MDOperand &axis : opencl->operands())
+      if (auto *threads = mdconst::dyn_extract_or_null<ConstantInt>(axis))
+        include(threads->getLimitedValue(UINT32_MAX));
   return product;
 }
 

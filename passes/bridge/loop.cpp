@@ -88,10 +88,16 @@ bool bridge_loop_forbids_unrolling(LoopRef loop) {
   return hasUnrollTransformation(unwrap(loop)) & TM_Disable;
 }
 
+bool bridge_loop_count_divides(Analyses *analyses, LoopRef loop) {
+  const SCEV *count = evolutionOf(analyses, loop).getBackedgeTakenCount(unwrap(loop));
+  return !isa<SCEVCouldNotCompute>(count) && SCEVExprContains(count, [](const SCEV *part) {
+    return isa<SCEVUDivExpr>(part) && !isa<SCEVConstant>(cast<SCEVUDivExpr>(part)->getRHS());
+  });
+}
+
 bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {
   ScalarEvolution &evolution = evolutionOf(analyses, loop);
-  return evolution.hasLoopInvariantBackedgeTakenCount(unwrap(loop)) &&
-         evolution.hasComputableLoopEvolution(evolution.getSCEV(unwrap(pointer)), unwrap(loop));
+  return evolution.hasComputableLoopEvolution(evolution.getSCEV(unwrap(pointer)), unwrap(loop));
 }
 
 bool bridge_loop_has_unroll_hint(LoopRef loop) {

@@ -11,12 +11,11 @@
 #define CALL_CYCLES 20.0        // A function whose body isn't weighed.
 
 // Cycles of the memory pipeline, for each word.
-#define SHARED_CYCLES 1.0     // [shared]
-#define GLOBAL_CYCLES 4.0     // Halfway between [shared], as for a hit in L1, and [global].
-#define LOCAL_READ_CYCLES 1.0 // [local-read]
-#define LOCAL_ROW_CYCLES 0.3  // [local-read-row]: for each word that some lane of the warp reads.
-#define LOCAL_SECTOR_CYCLES                                                                        \
-  2.5 // [local-write] over its four sectors: a store writes through to L2.
+#define SHARED_CYCLES 1.0       // [shared]
+#define GLOBAL_CYCLES 4.0       // Halfway between [shared], as for a hit in L1, and [global].
+#define LOCAL_READ_CYCLES 1.0   // [local-read]
+#define LOCAL_ROW_CYCLES 0.3    // [local-read-row]: for each word that some lane of the warp reads.
+#define LOCAL_SECTOR_CYCLES 3.0 // [local-write-sector]: a store writes through to L2.
 
 // Cycles for which a warp waits.
 #define INSTRUCTION_LATENCY 5.0 // [integer-latency]
@@ -33,7 +32,7 @@
 // The L1 cache.
 #define LEAST_CACHE_BYTES (28 * 1024) // What is left when shared memory takes all it can.
 #define CARVE_STEP_BYTES (32 * 1024)  // Shared memory takes its share in such steps.
-#define LOCAL_MISS_FACTOR 1.6         // What misses add to the cycles of local memory.
+#define LOCAL_MISS_FACTOR 0.8         // What misses add to the cycles of local memory.
 #define GATHER_CACHE_SHARE 0.35       // Of the whole store; below it, gathers start to miss,
 #define GATHER_MISS_CYCLES 100.0      // at this price.
 
@@ -44,27 +43,30 @@
 #define RAGGED_SHARE 0.6       // Of the lanes, in a loop that they leave at different times.
 #define LEAST_LANE_SHARE 0.125 // However many branches have divided them.
 #define COUNTER_SPREAD 6.0     // Distinct values in a warp of an index that counts up and down.
-#define MERGE_SHARE                                                                                \
-  (1.0 / 16) // Moves at each way out of an unrolled loop, by the square of the words.
-#define WARY_LOCAL_SHARE 0.8 // Of the cost of local memory, where lanes agree more than we think.
-#define SURE_ODDS 0.55       // An access that is reached less often in its loop may be rare,
-#define WARY_CONDITIONAL_SHARE 0.3 // and then cost only this share.
+#define MERGE_SHARE (1.0 / 16) // Moves at each step of a shift, by the square of the words.
+#define WARY_LOCAL_SHARE 0.8   // Of the cost of local memory, where lanes agree more than we think.
+#define SURE_ODDS 0.55         // An access that is reached less often in its loop may be rare,
+#define WARY_CONDITIONAL_SHARE 0.4 // and then cost only this share.
 
 // Margins, as ratios of estimated times.
 #define COLD_SHARE 0.02       // An array that costs less of its kernel's time is left alone.
 #define SELECT_MARGIN 1.02    // For an indexed array to go to registers.
 #define SLAB_MARGIN 1.12      // For a slab to beat local memory.
+#define UNROLLED_MARGIN 1.25  // For a slab to beat unrolling, which also folds the code around it.
 #define TURN_PENALTY 1.02     // For the barriers.
 #define FALLBACK_PENALTY 1.02 // For the code and the stack frame.
 
 // The least gain that a slab must promise, on a wary outlook.
-#define COMMON_BLOCK_FLOOR 1.0 // At 64 to 256 threads a block.
-#define RARE_BLOCK_FLOOR 0.92  // At 32, and above 256.
-#define UNDER_BOUND_FLOOR 0.6  // Below the kernel's stated bound.
+#define COMMON_BLOCK_FLOOR 0.97 // At 64 to 256 threads a block.
+#define RARE_BLOCK_FLOOR 0.9    // At 32, and above 256.
+#define UNDER_BOUND_FLOOR 0.6   // From 128 threads up to the kernel's stated bound.
 
 // Registers, from the live words and ptxas's counts for real kernels.
 #define REGISTER_OVERHEAD 10     // What ptxas needs beside the live words, to do without spills.
-#define LEAST_OVERHEAD 12        // What it takes beside those that live from block to block,
+#define CALL_OVERHEAD 24         // More, for a call or a division of doubles.
+#define PRESSURE_NOISE 4         // A rise in the live words that counts as none.
+#define CARRIED_SHARE 0.7        // With this share of them sure, the live words tell the count.
+#define LEAST_OVERHEAD 10        // What it takes beside those that live from block to block,
 #define LEAST_SHARE_IN_ORDER 0.5 // and of those that are live in the order of the source.
 
 // Sizes.

@@ -35,8 +35,7 @@ static double memory_cycles(const Unit *unit, Load load, int blocks, int threads
   double footprint = (double)load.local_bytes * blocks * threads;
   double cycles = outlook == OUTLOOK_LIKELY
                       ? load.local_cycles
-                      : WARY_LOCAL_SHARE *
-                            (load.local_cycles - load.cost.doubtful * (1 - WARY_CONDITIONAL_SHARE));
+                      : WARY_LOCAL_SHARE * (load.local_cycles - load.cost.doubtful);
   double local = cycles * (1 + LOCAL_MISS_FACTOR * (footprint > cache ? 1 - cache / footprint : 0));
   double gather_misses = MAX(0, 1 - cache / (GATHER_CACHE_SHARE * store));
   return load.cost.memory - load.local_cycles + local +

@@ -8,7 +8,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-
 typedef struct {
   const char *name; // A pass that changes a signature replaces the function, but not its name.
   RegisterLimit limit;
@@ -31,7 +30,7 @@ int stated_threads(Pass *pass, LLVMValueRef kernel) {
 }
 
 bool fits_registers(RegisterLimit limit, int words) {
-  return words + REGISTER_OVERHEAD <= limit.most || words <= limit.before;
+  return words + REGISTER_OVERHEAD <= limit.most || words <= limit.before + PRESSURE_NOISE;
 }
 
 static uint64_t fingerprint(const KernelReach *reach) {
@@ -53,19 +52,26 @@ static bool uses_memory(const KernelReach *reach) {
           LLVMIsAInsertElementInst(instruction))
         return true;
   }
-  return getenv("ONCHIP_DUMP");
+  return false;
 }
 
-static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelReach *reach) {
+static Pressure kernel_pressure(Pass *pass, const KernelReach *reach) {
   Pressure most = {0};
   FOR_EACH (function, reach->functions) {
     Pressure pressure = measure_pressure(pass, *function);
-    most.least = MAX(most.least, pressure.least);
-    most.in_order = MAX(most.in_order, pressure.in_order);
+    most = (Pressure){MAX(most.least, pressure.least), MAX(most.in_order, pressure.in_order),
+                      most.calls || pressure.calls};
   }
-  if (getenv("ONCHIP_DUMP"))
-    fprintf(stderr, "PRESSURE %s %d %d %d %zu\n", name_of(kernel), most.least, most.in_order,
-            own_bound(kernel), count_instructions(kernel));
+  return most;
+}
+
+// The most registers that launch the same blocks.
+static int top_of_tier(int registers) {
+  return most_registers(largest_block(MIN(registers, MAX_THREAD_REGISTERS)), 1);
+}
+
+static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelReach *reach) {
+  Pressure most = kernel_pressure(pass, reach);
   int threads = stated_threads(pass, kernel);
   int blocks = threads ? (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32) : 1;
   // Too low a guess at what the kernel took only makes the limit safer.
@@ -114,6 +120,18 @@ RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef funct
   return known ? *known : (RegisterLimit){most_registers(MAX_BLOCK_THREADS, 1), 0};
 }
 
+// The limit is a low guess. A kernel that has grown is held to it. One that was heavy already may
+// well have taken more, so that the limit would only make it spill; it is held to what it needs
+// where that is known, and else left to ptxas as before.
+static int choose_cap(Pass *pass, RegisterLimit limit, const KernelReach *reach) {
+  Pressure now = kernel_pressure(pass, reach);
+  int needed = top_of_tier(now.in_order + REGISTER_OVERHEAD + (now.calls ? CALL_OVERHEAD : 0));
+  if (needed <= limit.most || now.in_order > limit.before + PRESSURE_NOISE ||
+      pass->options.max_registers)
+    return limit.most;
+  return !now.calls && now.least >= CARRIED_SHARE * now.in_order ? needed : MAX_THREAD_REGISTERS;
+}
+
 static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, bool calls_unknown_code) {
   bool is_bounded = own_bound(kernel) != 0;
   // Slices rely on the option's bound, so a larger block must fail to launch.
@@ -145,7 +163,12 @@ Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
     KernelReach reach = find_kernel_reach(pass, kernel);
     if (fingerprint(&reach) == entry->fingerprint)
       continue;
-    cap_kernel(pass, kernel, entry->limit.most, reach.reaches_unknown_code);
+    if (getenv("ONCHIP_DUMP")) {
+      Pressure n = kernel_pressure(pass, &reach);
+      fprintf(stderr, "CAP %s most %d before %d now %d/%d/%d\n", entry->name, entry->limit.most,
+              entry->limit.before, n.least, n.in_order, n.calls);
+    }
+    cap_kernel(pass, kernel, choose_cap(pass, entry->limit, &reach), reach.reaches_unknown_code);
     PUSH(pass->arena, &changed, kernel);
   }
   return changed;

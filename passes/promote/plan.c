@@ -4,6 +4,8 @@
 #include "promote/slab.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static const Reason cold = {"cold", "it is used too rarely for another place to matter",
                             "nothing is needed"};
@@ -73,6 +75,15 @@ Slab plan_places(Pass *pass, Survey *survey) {
   Load load = local;
   FOR_EACH (candidate, survey->candidates)
     load = choose_registers(survey->unit, candidate, load);
+  if (getenv("ONCHIP_DUMP"))
+    FOR_EACH (c, survey->candidates) {
+      fprintf(stderr, "CAND %ld", part_bytes(c->part));
+      for (int i = 0; i < 5; i++)
+        if (c->is_open[i])
+          fprintf(stderr, " %c:%.0f/%.0f", "LUSPH"[i], c->costs[i].issue, c->costs[i].memory);
+      fprintf(stderr, " base %.0f/%.0f g%.0f d%.0f\n", survey->base.issue, survey->base.memory,
+              survey->base.gathers, c->costs[0].doubtful);
+    }
   Slab slab = plan_slab(pass, survey, load);
   FOR_EACH (candidate, survey->candidates)
     if (candidate->choice == CHOICE_LOCAL)

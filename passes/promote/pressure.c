@@ -139,6 +139,16 @@ static void find_live_outs(Liveness *liveness, const Blocks *order) {
     extend(liveness, *value, map_get(&sites, *value));
 }
 
+static bool is_call_in_machine_code(LLVMValueRef instruction) {
+  bool is_double = LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMDoubleTypeKind;
+  if (opcode_of(instruction) == LLVMFDiv || calls_intrinsic(instruction, "llvm.sqrt") ||
+      calls_intrinsic(instruction, "llvm.nvvm.sqrt") ||
+      calls_intrinsic(instruction, "llvm.nvvm.div"))
+    return is_double;
+  return LLVMIsACallInst(instruction) && !calls_intrinsic(instruction, "llvm.") &&
+         !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
 // `live` maps a value to the block in whose backward walk it is live.
 static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, Pressure *pressure) {
   const BlockState *state = map_get(&liveness->blocks, block);
@@ -153,6 +163,7 @@ static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, P
   for (LLVMValueRef user = LLVMGetLastInstruction(block); user && !LLVMIsAPHINode(user);
        user = LLVMGetPreviousInstruction(user)) {
     pressure->in_order = MAX(pressure->in_order, words);
+    pressure->calls |= is_call_in_machine_code(user);
     if (map_get(live, user) == block)
       words -= words_of(liveness, user);
     for (int i = 0; i < LLVMGetNumOperands(user); i++) {

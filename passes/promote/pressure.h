@@ -8,6 +8,7 @@
 typedef struct {
   int least;    // Those that differ by lane and live from block to block: no schedule needs fewer.
   int in_order; // With each block's instructions in their present order.
+  bool calls;   // A function, or one of the routines that ptxas has for doubles.
 } Pressure;
 
 Pressure measure_pressure(Pass *pass, LLVMValueRef function);

@@ -51,8 +51,20 @@ static double spread_of(Pass *pass, const Profile *profile, const Access *access
   return MIN(rows, COUNTER_SPREAD);
 }
 
+static LoopRef outermost_loop(Pass *pass, const Access *access) {
+  LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
+  while (loop && bridge_loop_parent(loop))
+    loop = bridge_loop_parent(loop);
+  return loop;
+}
+
 Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
   Cost cost = {0};
+  // A loop that writes on a condition and never reads keeps a log, as a rule of rare events.
+  Map reading_loops = {0};
+  FOR_EACH (access, part->accesses)
+    if (!(*access)->writes && outermost_loop(pass, *access))
+      set_add(pass->arena, &reading_loops, outermost_loop(pass, *access));
   FOR_EACH (each, part->accesses) {
     const Access *access = *each;
     double spread = spread_of(pass, profile, access);
@@ -65,7 +77,10 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
                  .latency = access->writes
                                 ? INSTRUCTION_LATENCY
                                 : LOCAL_LATENCY * (is_indexed(access) ? 1 : OVERLAPPED_SHARE)};
-    once.doubtful = is_conditional(profile, access->instruction) ? once.memory : 0;
+    if (is_conditional(profile, access->instruction))
+      once.doubtful =
+          once.memory *
+          (map_get(&reading_loops, outermost_loop(pass, access)) ? 1 - WARY_CONDITIONAL_SHARE : 1);
     cost = add_cost(cost, once, weight_of(profile, access->instruction));
   }
   return cost;
@@ -112,14 +127,46 @@ static Cost price_choices(const Profile *profile, const Part *part, const Resolu
   return cost;
 }
 
-Cost price_in_selects(const Profile *profile, const Part *part) {
-  return price_choices(profile, part, NULL);
+static bool moves_within(const Part *part, const Access *access) {
+  LLVMValueRef instruction = access->instruction;
+  if (!access->writes || LLVMIsAMemSetInst(instruction))
+    return false;
+  if (is_bulk_access(instruction))
+    return address_of(part->object, LLVMGetOperand(instruction, 1));
+  LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(instruction, 0));
+  return load && address_of(part->object, LLVMGetOperand(load, 0));
+}
+
+// An insertion moves elements along until each lane stops at its own place. In SSA form nothing
+// moves on the way, and each way out has its own order of all the registers to put right.
+static Cost price_shifts(Pass *pass, const Profile *profile, const Part *part,
+                         const Resolution *resolution) {
+  Cost cost = {0};
+  Map counted = {0};
+  FOR_EACH (access, part->accesses) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent((*access)->instruction);
+    LoopRef loop = bridge_loop_of(pass->analyses, block);
+    bool may_stop = is_indexed(*access)
+                        ? loop && is_ragged(profile, loop)
+                        : may_diverge(profile->data_divergence, LLVMGetBasicBlockTerminator(block));
+    if (may_stop && choices_left(resolution, *access) == 1 && moves_within(part, *access) &&
+        set_add(pass->arena, &counted, block))
+      cost = add_cost(
+          cost,
+          price_instructions(pow(words_in_registers(part), 2) * MERGE_SHARE, SELECT_CYCLES, 0),
+          weight_of(profile, (*access)->instruction));
+  }
+  return cost;
+}
+
+Cost price_in_selects(Pass *pass, const Profile *profile, const Part *part) {
+  return add_cost(price_choices(profile, part, NULL), price_shifts(pass, profile, part, NULL), 1);
 }
 
 Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
                     const Resolution *resolution) {
-  Cost cost = price_choices(profile, part, resolution);
-  Map counted = {0};
+  Cost cost = add_cost(price_choices(profile, part, resolution),
+                       price_shifts(pass, profile, part, resolution), 1);
   FOR_EACH (each, part->accesses) {
     const Access *access = *each;
     if (choices_left(resolution, access) == count_offsets(access->offsets))
@@ -127,14 +174,6 @@ Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
     // The index and the loop's own counting go too.
     cost = add_cost(cost, price_instructions(1, INSTRUCTION_CYCLES, 1),
                     -weight_of(profile, access->instruction));
-    // Where lanes leave a loop early, each way out has its own version of the array to merge.
-    LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
-    if (access->writes && loop && map_get(&resolution->by_loop, loop) && is_ragged(profile, loop) &&
-        set_add(pass->arena, &counted, loop))
-      cost = add_cost(
-          cost,
-          price_instructions(pow(words_in_registers(part), 2) * MERGE_SHARE, SELECT_CYCLES, 0),
-          weight_of(profile, access->instruction));
   }
   return cost;
 }

@@ -7,7 +7,7 @@
 #include "promote/resolve.h"
 
 Cost price_in_local(Pass *pass, const Profile *profile, const Part *part);
-Cost price_in_selects(const Profile *profile, const Part *part);
+Cost price_in_selects(Pass *pass, const Profile *profile, const Part *part);
 Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
                     const Resolution *resolution);
 Cost price_packed(const Profile *profile, const Part *part);

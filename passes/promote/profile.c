@@ -253,11 +253,16 @@ Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *obje
         set_add(pass->arena, &own, access->instruction);
   FOR_EACH (block, blocks) {
     bool waited = false;
+    bool gathered = false;
     FOR_EACH_IN_BLOCK (instruction, *block) {
       if (map_get(&own, instruction))
         continue;
       Cost cost = instruction_cost(pass, instruction, &waited);
-      cost.gathers = is_gather(profile, instruction);
+      // One address for the warp is one access, and the members of a record share their miss.
+      if (LLVMIsALoadInst(instruction) && !may_diverge(profile->divergence, instruction))
+        cost.memory = MIN(cost.memory, SHARED_CYCLES);
+      cost.gathers = !gathered && is_gather(profile, instruction);
+      gathered |= cost.gathers > 0;
       profile->cost = add_cost(profile->cost, cost, weight_of(profile, instruction));
     }
   }

@@ -8,7 +8,7 @@
 // In cycles for one warp. Issue and memory are shared by all warps; waiting overlaps among them.
 typedef struct {
   double issue, memory, latency;
-  double doubtful; // Those of the memory cycles that hang on a condition within a loop.
+  double doubtful; // Those of the memory cycles that a rare condition would spare.
   double gathers;  // Global loads at addresses that come from data, which need the L1 cache.
 } Cost;
 

@@ -135,7 +135,8 @@ static double gain_at(const Search *search, const Slab *slab, const Bodies *bodi
 static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *bodies) {
   const Unit *unit = search->survey->unit;
   int largest = largest_threads(unit);
-  for (int size = WARP_THREADS; size < 2 * largest; size *= 2) {
+  int smallest = unit->stated_threads ? COMMON_THREADS / 2 : WARP_THREADS;
+  for (int size = smallest; size == smallest || size < 2 * largest; size *= 2) {
     int threads = unit->is_exact ? largest : MIN(size, largest);
     double floor = threads < unit->stated_threads                        ? UNDER_BOUND_FLOOR
                    : threads == WARP_THREADS || threads > COMMON_THREADS ? RARE_BLOCK_FLOOR
@@ -166,10 +167,14 @@ static double mean_gain(const Search *search, const Slab *slab, const Bodies *bo
 
 // Both bodies get the registers that the hungrier one needs, so only a small array takes any.
 static Choice fallback_choice(const Candidate *candidate) {
-  return candidate->choice != CHOICE_UNROLLED &&
-                 candidate->words[candidate->choice] <= MAX_FALLBACK_WORDS
-             ? candidate->choice
-             : CHOICE_LOCAL;
+  Choice best = CHOICE_LOCAL;
+  for (Choice choice = CHOICE_SELECTS; choice <= CHOICE_PACKED; choice++)
+    if (candidate->is_open[choice] && candidate->choice != CHOICE_LOCAL &&
+        candidate->words[choice] <= MAX_FALLBACK_WORDS &&
+        candidate->costs[choice].issue <
+            candidate->costs[best].issue + candidate->costs[best].memory)
+      best = choice;
+  return best;
 }
 
 static bool has_room(const Unit *unit, int64_t bytes) {
@@ -226,7 +231,7 @@ static void try_shapes(Search *search, Attempt *best) {
     return;
   }
   try_shape(search, (Slab){most, most, false}, best);
-  for (int threads = MAX_BLOCK_THREADS / 2; threads >= 2 * WARP_THREADS; threads /= 2) {
+  for (int threads = MAX_BLOCK_THREADS / 2; threads >= WARP_THREADS; threads /= 2) {
     if (threads >= most)
       continue;
     if (unit->can_take_turns)
@@ -247,6 +252,10 @@ Slab plan_slab(Pass *pass, Survey *survey, Load load) {
     if (!(*candidate)->reason || (*candidate)->want == WANT_SHARED)
       (*candidate)->reason = &no_room;
   Attempt best = {.gain = MAX(SLAB_MARGIN, mean_gain(&search, &(Slab){0}, &(Bodies){load, load}))};
+  bool unrolls = false;
+  FOR_EACH (candidate, search.ranked)
+    unrolls |= (*candidate)->choice == CHOICE_UNROLLED;
+  best.gain *= unrolls ? UNROLLED_MARGIN : 1;
   try_shapes(&search, &best);
   if (getenv("ONCHIP_DUMP"))
     fprintf(stderr, "\nPLAN %s local %.0f/%.0f/%.0f start %.2f slab %.2f C=%d S=%d\n",

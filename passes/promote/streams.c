@@ -37,12 +37,13 @@ static void copy_by_vectors(Pass *pass, LLVMValueRef call) {
 }
 
 // A small loop of one block that loads from global memory at a steady stride and writes none of
-// it, so that the loads of several iterations can start together.
+// it, so that the loads of several iterations can start together. LLVM and ptxas unroll it by
+// themselves unless its count takes a division, as that of a grid-stride loop does.
 static bool is_stream(Pass *pass, LLVMBasicBlockRef block) {
   LoopRef loop = bridge_loop_of(pass->analyses, block);
   if (!loop || bridge_loop_header(loop) != block || bridge_loop_latch(loop) != block ||
       bridge_loop_instructions(loop) > MAX_OVERLAP_INSTRUCTIONS ||
-      bridge_loop_has_unroll_hint(loop) || bridge_loop_trips(pass->analyses, loop))
+      bridge_loop_has_unroll_hint(loop) || !bridge_loop_count_divides(pass->analyses, loop))
     return false;
   bool streams = false;
   FOR_EACH_IN_BLOCK (instruction, block) {

@@ -48,7 +48,7 @@ static void add_candidate(Pass *pass, Survey *survey, const Profile *profile, Pa
                                    : resolution->met_pragma ? &no_unroll
                                                             : NULL};
   open_choice(&candidate, CHOICE_LOCAL, price_in_local(pass, profile, part), 0);
-  open_choice(&candidate, CHOICE_SELECTS, price_in_selects(profile, part),
+  open_choice(&candidate, CHOICE_SELECTS, price_in_selects(pass, profile, part),
               words_in_registers(part));
   bool resolves = false;
   FOR_EACH (access, part->accesses)

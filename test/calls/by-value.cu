@@ -4,7 +4,6 @@
 // RUN: %if ptxas %{ %ptxas -arch=sm_90 -v %t.ptx -o %t.cubin 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=FRAME --implicit-check-not='{{[1-9][0-9]*}} bytes stack' %}
 // RUN: %compare %s --places auto,registers
-// XFAIL: llvm-19
 
 // Before sm_70 and PTX 7.7, a kernel can't hand out its parameter's address.
 // RUN: %clang-cuda -O3 -fpass-plugin=%plugin -S %s -o - --no-offload-arch=all --offload-arch=sm_60 \

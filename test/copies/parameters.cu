@@ -6,7 +6,6 @@
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
 // RUN: %ptxas-verify %t.ptx
 // RUN: %compare %s --places auto,registers
-// XFAIL: llvm-19
 
 #include "Inputs/kernels.h"
 
