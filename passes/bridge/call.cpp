@@ -21,6 +21,11 @@ void bridge_visit_callees_first(LLVMModuleRef module, void (*visit)(void *, LLVM
         visit(state, wrap(node->getFunction()));
 }
 
+bool bridge_only_reads(LLVMValueRef call) {
+  return unwrap<CallBase>(call)->onlyReadsMemory() &&
+         unwrap<CallBase>(call)->hasFnAttr(Attribute::NoSync);
+}
+
 bool bridge_can_inline(Analyses *analyses, LLVMValueRef call) {
   Function *caller = unwrap<CallBase>(call)->getFunction();
   Function *callee = unwrap<CallBase>(call)->getCalledFunction();

@@ -12,6 +12,9 @@ extern "C" {
 void bridge_visit_callees_first(LLVMModuleRef module, void (*visit)(void *, LLVMValueRef),
                                 void *state);
 
+// Whether a call neither writes memory nor waits for a thread that might.
+bool bridge_only_reads(LLVMValueRef call);
+
 // Whether LLVM is able to inline a direct call, whatever its cost and any `noinline`.
 bool bridge_can_inline(Analyses *analyses, LLVMValueRef call);
 bool bridge_inline(LLVMValueRef call);

@@ -72,6 +72,11 @@ LLVMValueRef bridge_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMT
                                         APInt(64, offset, true), unwrap(module)->getDataLayout()));
 }
 
+bool bridge_can_fold_call(LLVMValueRef call) {
+  Function *callee = unwrap<CallBase>(call)->getCalledFunction();
+  return callee && callee->isIntrinsic() && canConstantFoldCallTo(unwrap<CallBase>(call), callee);
+}
+
 #if LLVM_VERSION_MAJOR < 22
 static Metadata *numberOf(Argument *argument) {
   return ValueAsMetadata::get(

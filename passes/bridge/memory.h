@@ -28,6 +28,9 @@ LLVMValueRef bridge_fixed_contents(LLVMValueRef global);
 LLVMValueRef bridge_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type,
                               int64_t offset);
 
+// Whether a call gives a constant when its arguments are constants.
+bool bridge_can_fold_call(LLVMValueRef call);
+
 // A grid constant is a kernel parameter whose own address the back end hands out, with no copy.
 bool bridge_is_grid_constant(LLVMValueRef parameter);
 void bridge_set_grid_constant(LLVMValueRef parameter);

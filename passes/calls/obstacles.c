@@ -7,6 +7,7 @@
 #include "calls/inline.h"
 #include "calls/reference.h"
 #include "calls/scalars.h"
+#include "copies/fill.h"
 #include "copies/forward.h"
 #include "copies/mixed.h"
 #include "copies/parameter.h"
@@ -54,7 +55,7 @@ static Objects find_objects(Pass *pass, LLVMValueRef function) {
 static bool change_objects(Pass *pass, Clones *clones, const Objects *objects) {
   return objects->count &&
          (copy_written_parameters(pass, objects) ||
-          forward_copies(pass, objects, LARGE_COPY_BYTES) ||
+          forward_copies(pass, objects, LARGE_COPY_BYTES) || evaluate_fills(pass, objects) ||
           inline_for_objects(pass, clones, objects) || pass_as_scalars(pass, clones, objects) ||
           forward_copies(pass, objects, 0) || separate_mixed_pointers(pass, objects));
 }

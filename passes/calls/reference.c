@@ -1,5 +1,6 @@
 #include "calls/reference.h"
 
+#include "bridge/call.h"
 #include "bridge/memory.h"
 #include "calls/trace.h"
 #include "copies/reach.h"
@@ -25,7 +26,7 @@ static bool needs_address(Chooser *chooser, PointerUse argument) {
 // Whether the memory behind a by-value argument keeps its contents until the call returns.
 static bool is_stable(Chooser *chooser, PointerUse argument) {
   LLVMValueRef root = base_pointer(LLVMGetOperand(argument.user, argument.operand));
-  if (is_immutable(chooser->pass, &chooser->immutable, root))
+  if (bridge_only_reads(argument.user) || is_immutable(chooser->pass, &chooser->immutable, root))
     return true;
   const Object *object = (const Object *)map_get(&chooser->object_of, root);
   if (!object || find_reach(chooser->pass, root).exposed)

@@ -13,6 +13,10 @@ enum {
   // A larger object that has to live in registers across a call is likely to spill.
   MAX_OBJECT_BYTES = 256,
   MAX_ALIGNMENT = 16,
+  // ptxas itself selects among the elements of an array this small.
+  TINY_BYTES = 16,
+  // A callee that accesses this much hardly notices the object's way in and out.
+  WORDS_FOR_EACH_BYTE = 2,
 };
 
 typedef struct {
@@ -55,7 +59,8 @@ typedef struct {
 
 static bool add_access(Footprint *footprint, const Access *access, int64_t start, bool in_copy) {
   int64_t end = start + access->bytes;
-  if (start < 0 || end > footprint->limit)
+  unsigned alignment = access_alignment(access->instruction, access->operand);
+  if (start < 0 || end > footprint->limit || alignment_at(MAX_ALIGNMENT, start) < alignment)
     return false;
   footprint->extent = MAX(footprint->extent, end);
   for (int64_t i = start; i < end; i++) {
@@ -90,6 +95,8 @@ static bool add_visit(Pass *pass, Footprint *footprint, const Visit *visit, int6
                         view->comparisons.count || view->differences.count;
   if (footprint->indexed)
     return true;
+  if (start % pointer_alignment(visit->call, visit->operand))
+    return false;
   footprint->extent =
       MAX(footprint->extent, start + promised_bytes(pass, visit->call, visit->operand));
   FOR_EACH (pointer, view->pointers)
@@ -219,6 +226,9 @@ static bool find_frame(Pass *pass, const Object *object, const Arguments *group,
       return false;
     frame->origin = MIN(frame->origin, whole && !by_value ? 0 : address->constant);
   }
+  // Each argument must be as aligned in the clone as it is here.
+  if (group->count > 1)
+    frame->origin -= frame->origin % MIN(object->alignment, MAX_ALIGNMENT);
   frame->bytes = object->bytes - frame->origin;
   if (by_value)
     frame->bytes = MIN(frame->bytes, promised);
@@ -253,11 +263,15 @@ static bool find_footprint(Planner *planner, const Arguments *group, bool whole,
   return true;
 }
 
-// An index in the callee only moves the trouble there. That is worth it where the user asks for
-// registers, or where the callee has a copy of a local object in memory anyway.
-static bool may_pass_whole(Pass *pass, const Object *object, PointerUse argument) {
+// An index in the callee moves the object there, where it may yet find a place. That is worth the
+// risk where it is asked for, costs next to nothing, or the callee has a copy in memory anyway.
+static bool may_pass_whole(Pass *pass, const Object *object, PointerUse argument,
+                           const Footprint *footprint) {
+  bool is_cheap = !has_indexed_access(object) &&
+                  (object->bytes <= TINY_BYTES ||
+                   footprint->words_accessed >= (double)object->bytes * WORDS_FOR_EACH_BYTE);
   return LLVMIsAAllocaInst(object->root) && object->alignment <= MAX_ALIGNMENT &&
-         (want_of(pass, object->root) == WANT_REGISTERS ||
+         (is_cheap || want_of(pass, object->root) == WANT_REGISTERS ||
           by_value_type(argument.user, argument.operand));
 }
 
@@ -268,7 +282,7 @@ static bool plan_window(Planner *planner, const Arguments *group) {
   Footprint footprint;
   if (!find_footprint(planner, group, false, &frame, &footprint))
     return false;
-  if (footprint.indexed && !(may_pass_whole(pass, object, group->at[0]) &&
+  if (footprint.indexed && !(may_pass_whole(pass, object, group->at[0], &footprint) &&
                              find_footprint(planner, group, true, &frame, &footprint)))
     return false;
   Window *window = NEW(pass->arena, Window, 1);

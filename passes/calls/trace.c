@@ -3,12 +3,26 @@
 #include "copies/uses.h"
 #include "support/ir.h"
 
-enum { MAX_DEPTH = 16, MAX_VISITS = 512, UNKNOWN_BYTES = 1 << 20 };
-enum { LARGE_CALLEE = 4000, INSTRUCTIONS_FOR_EACH_ACCESS = 128 };
+#include <string.h>
 
+enum { MAX_DEPTH = 16, MAX_VISITS = 512, UNKNOWN_BYTES = 1 << 20 };
+enum { LARGE_CALLEE = 4000, INSTRUCTIONS_FOR_EACH_ACCESS = 64 };
+
+// A second copy of inline PTX that declares a variable would declare a second variable.
+static bool may_copy(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (call, function) {
+    size_t length = 0;
+    if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)) &&
+        strstr(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length), ".shared ."))
+      return false;
+  }
+  return !has_attribute(function, "optnone");
+}
+
+// Null where the function must stay as it is.
 static const Object *view_of(Pass *pass, Map *views, LLVMValueRef parameter) {
   Object *view = (Object *)map_get(views, parameter);
-  if (!view) {
+  if (!view && may_copy(function_of(parameter))) {
     view = analyse_object(pass, parameter, UNKNOWN_BYTES, 1);
     map_put(pass->arena, views, parameter, view);
   }
@@ -18,7 +32,7 @@ static const Object *view_of(Pass *pass, Map *views, LLVMValueRef parameter) {
 // `visit` describes the caller's side of the call.
 static bool enter(Pass *pass, Map *views, Visits *visits, Visit visit, PointerUse argument) {
   LLVMValueRef callee = visible_callee(argument.user);
-  if (!callee || has_attribute(callee, "optnone") || LLVMGetNumOperandBundles(argument.user) ||
+  if (!callee || LLVMGetNumOperandBundles(argument.user) ||
       LLVMGetTailCallKind(argument.user) == LLVMTailCallKindMustTail || ++visit.depth > MAX_DEPTH ||
       visits->count == MAX_VISITS)
     return false;
@@ -27,7 +41,7 @@ static bool enter(Pass *pass, Map *views, Visits *visits, Visit visit, PointerUs
   visit.view = view_of(pass, views, LLVMGetParam(callee, argument.operand));
   visit.in_copy |= by_value_type(argument.user, argument.operand) != NULL;
   PUSH(pass->arena, visits, visit);
-  return true;
+  return visit.view;
 }
 
 Visits trace_argument(Pass *pass, Map *views, PointerUse argument) {

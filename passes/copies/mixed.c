@@ -45,20 +45,13 @@ static unsigned rotation_period(LoopRef loop, LLVMValueRef phi) {
   return 0;
 }
 
-static size_t loop_size(LLVMValueRef function, LoopRef loop) {
-  size_t size = 0;
-  FOR_EACH_INSTRUCTION (instruction, function)
-    size += bridge_loop_contains(loop, LLVMGetInstructionParent(instruction));
-  return size;
-}
-
 // True if the function changed, which it may have even where LLVM then refuses to unroll.
 static bool unroll_rotation(Pass *pass, const Object *object, LLVMValueRef merge) {
   LLVMBasicBlockRef header = LLVMGetInstructionParent(merge);
   LoopRef loop = bridge_loop_of(pass->analyses, header);
   unsigned period = loop ? rotation_period(loop, merge) : 0;
   if (period < 2 || bridge_loop_forbids_unrolling(loop) || get_tag(pass, merge, "onchip.rotated") ||
-      period * loop_size(object->function, loop) > pass->options.unroll_budget / BUDGET_SHARE)
+      period * bridge_loop_instructions(loop) > pass->options.unroll_budget / BUDGET_SHARE)
     return false;
   set_tag(pass, merge, "onchip.rotated", "tried");
   bridge_run_passes(pass->analyses, object->function, "loop-simplify,lcssa");

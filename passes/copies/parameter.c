@@ -11,7 +11,7 @@
 #include <string.h>
 
 // A larger argument of a device function arrives on the stack, where a copy would be a second one.
-enum { MAX_DEVICE_BYTES = 256 };
+enum { MAX_DEVICE_BYTES = 192 };
 
 // cvta.param needs sm_70 and PTX 7.7, which is older than any that knows sm_89.
 static bool can_address_parameters(LLVMValueRef kernel) {

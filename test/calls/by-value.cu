@@ -44,3 +44,10 @@ __constant__ Taps fixed;
 // CHECK-LABEL: .entry from_constant_memory(
 // LAUNCH: block=32 symbol=fixed:words
 extern "C" __global__ void from_constant_memory(BUFFERS) { out[id()] = tap(fixed, in[id()]); }
+
+// Nothing can change global memory while a callee that only reads is running.
+// CHECK-LABEL: .entry from_global_memory(
+// LAUNCH: block=32
+extern "C" __global__ void from_global_memory(BUFFERS) {
+  out[id()] = tap(((const Taps *)in)[id()], in[id()]);
+}

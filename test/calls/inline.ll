@@ -50,7 +50,7 @@ define ptx_kernel void @hot(ptr %in, ptr %out, i32 %n) {
 ; CHECK-LABEL: @cold(
 ; CHECK: call void @once(
 define i32 @cold(i32 %n) {
-  %a = alloca [4 x i32]
+  %a = alloca [8 x i32]
   call void @once(ptr %a, i32 %n)
   %first = load i32, ptr %a
   ret i32 %first
@@ -69,7 +69,7 @@ define i32 @requested(i32 %n) {
 
 ; CHECK-LABEL: @forbidden(
 ; CHECK-NOT: alloca
-; CHECK: call {{.*}}@once_onchip(
+; CHECK: call {{.*}}@once_onchip
 define i32 @forbidden(i32 %n) {
   %a = alloca [4 x i32], !onchip.place !{!"registers"}
   call void @once(ptr %a, i32 %n) noinline

@@ -78,3 +78,13 @@ extern "C" __global__ void by_value_and_by_reference(BUFFERS) {
   fill(both.w, in);
   out[id()] = write_then_read(both, both, in[id()]);
 }
+
+CALLED unsigned clear_then_read(Words copy, unsigned *memory, unsigned h) {
+  memory[h % 64] = 0;
+  return copy.w[h % 64];
+}
+
+// LAUNCH: block=1 grid=1
+extern "C" __global__ void global_source_changes(BUFFERS) {
+  out[64] = clear_then_read(*(Words *)out, out, in[0]);
+}

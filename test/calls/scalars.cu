@@ -152,3 +152,16 @@ extern "C" __global__ void element_chosen_at_run_time(BUFFERS) {
     turn(pairs[in[id() + i] % 3]);
   out[id()] = pairs[0].x + pairs[1].y + pairs[2].x;
 }
+
+CALLED void widen(const unsigned *narrow, unsigned long long *wide) { *wide = *wide * 3 + *narrow; }
+
+// CHECK-LABEL: .entry unequal_alignments(
+// LAUNCH: block=32
+extern "C" __global__ void unequal_alignments(BUFFERS) {
+  struct {
+    unsigned unused, narrow;
+    unsigned long long wide;
+  } s = {0, in[id()], id()};
+  widen(&s.narrow, &s.wide);
+  out[id()] = s.wide >> 3;
+}

@@ -111,3 +111,11 @@ extern "C" __global__ void local_source(BUFFERS) {
   }
   out[id()] = h;
 }
+
+// LAUNCH: block=32
+extern "C" __global__ void fill_depends_on_argument(BUFFERS) {
+  unsigned kept[200], state = n;
+  for (int i = 0; i < 200; i++)
+    kept[i] = state = mix(state, i);
+  out[id()] = kept[in[id()] % 200];
+}

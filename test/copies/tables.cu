@@ -87,6 +87,29 @@ extern "C" __global__ void of_global_addresses(BUFFERS) {
   out[id()] = place ? *place : 9;
 }
 
+// CHECK-LABEL: .entry computed_by_loops(
+// REMARK-DAG: 'crc' (1024 bytes) is one constant table
+// REMARK-DAG: 'grid' (1200 bytes) is one constant table
+// LAUNCH: block=64
+extern "C" __global__ void computed_by_loops(BUFFERS) {
+  unsigned crc[256];
+  for (unsigned i = 0; i < 256; i++) {
+    unsigned c = i;
+    for (int bit = 0; bit < 8; bit++)
+      c = c & 1 ? 0xedb88320u ^ c >> 1 : c >> 1;
+    crc[i] = c;
+  }
+  float grid[2][150];
+  unsigned state = 1;
+  for (int row = 0; row < 2; row++)
+    for (int column = 0; column < 150; column++)
+      grid[row][column] = (float)__popc(state = mix(state, column)) / (row + 3);
+  unsigned h = in[id()];
+  for (int i = 0; i < n; i++)
+    h = crc[h & 255] ^ h >> 8 ^ __float_as_uint(grid[i & 1][h % 150]);
+  out[id()] = h;
+}
+
 CALLED unsigned inner(const unsigned *table, unsigned h) { return table[h % 24]; }
 CALLED unsigned outer(const unsigned *table, unsigned h) { return inner(table, h) + table[h >> 28]; }
 
