@@ -28,7 +28,9 @@ config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 
 # FileCheck, not, count, split-file and the rest come from the LLVM that the plugin was built for.
-config.environment["PATH"] = os.pathsep.join([str(llvm), config.environment["PATH"]])
+# conda-forge keeps some of them in libexec.
+folders = [str(llvm), str(llvm.parent / "libexec/llvm"), config.environment["PATH"]]
+config.environment["PATH"] = os.pathsep.join(folders)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["ONCHIP_BUILD"] = str(build)
 
