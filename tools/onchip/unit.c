@@ -12,7 +12,7 @@
   "--no-cuda-gpu-arch=* --no-offload-arch=* -fcolor-diagnostics -fdiagnostics-color* -Rpass* "     \
   "-fsave-optimization-record* -Xarch_device"
 // Flags whose value must not be read as a flag.
-#define KEPT_WITH_VALUE "-Xclang -Xpreprocessor -I -D -U -isystem -iquote -include"
+#define KEPT_WITH_VALUE "-mllvm -Xclang -Xpreprocessor -I -D -U -isystem -iquote -include"
 
 static Language language_of_extension(const char *path) {
   const char *extension = extension_of(path);
@@ -60,6 +60,12 @@ const char *unit_name(const Unit *unit) {
   return equal(unit->path, "-") ? "<stdin>" : unit->path;
 }
 
+static void keep_pair(Unit *unit, const char *flag, const char *value) {
+  STRINGS_ADD(&unit->clang_flags, flag, value);
+  if (equal(flag, "-mllvm"))
+    append(&unit->llvm_flags, ' ', value);
+}
+
 // Returns whether the flag takes `value`.
 static bool add_pair(Unit *unit, const char *flag, const char *value) {
   if (equal(flag, "-x"))
@@ -68,10 +74,8 @@ static bool add_pair(Unit *unit, const char *flag, const char *value) {
     strings_add(&unit->ptxas_flags, value);
   else if (equal(flag, "-mllvm") && after(value, "-onchip-options="))
     append(&unit->options, ';', strchr(value, '=') + 1);
-  else if (equal(flag, "-mllvm"))
-    append(&unit->llvm_flags, ' ', value);
   else if (is_one_of(flag, KEPT_WITH_VALUE))
-    STRINGS_ADD(&unit->clang_flags, flag, value);
+    keep_pair(unit, flag, value);
   else
     return is_one_of(flag, DROPPED_WITH_VALUE);
   return true;
