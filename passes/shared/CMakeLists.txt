@@ -16,4 +16,5 @@ target_sources(onchip_passes PRIVATE
   shared.c
   specialise.c
   variant.c
+  widen.c
 )

@@ -45,6 +45,7 @@ bool resolve_shared_pointers(Pass *pass) {
     bool rewritten = reveal_global_pointers(&origins, *function);
     rewritten |= rewrite_pointers(&origins, *function);
     rewritten |= merge_casts(pass, *function);
+    rewritten |= widen_copies(pass, *function);
     if (rewritten)
       bridge_invalidate(pass->analyses, *function);
     changed |= rewritten;
