@@ -154,7 +154,8 @@ static const char *find_lost_outputs(Pass *pass, LLVMValueRef call) {
   const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
   if (!memchr(text, '@', length))
     return NULL;
-  Statement statement = {.pass = pass, .lines = inline_ptx_of(pass->arena, call)};
+  Statement statement = {.pass = pass,
+                         .lines = inline_ptx_of(pass->arena, LLVMGetCalledValue(call))};
   if (statement.lines.count > MAX_LINES)
     return NULL;
   statement.conditions = NEW(pass->arena, Condition, statement.lines.count);

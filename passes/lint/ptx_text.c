@@ -63,16 +63,10 @@ static const char *read_operands(Arena *arena, const char *text, PtxLine *line) 
   return text;
 }
 
-static const char *assembly_text(Arena *arena, LLVMValueRef instruction) {
-  if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-    return "";
-  size_t length = 0;
-  const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length);
-  return copy_text(arena, text, length);
-}
-
-PtxLines inline_ptx_of(Arena *arena, LLVMValueRef instruction) {
-  const char *text = assembly_text(arena, instruction);
+PtxLines inline_ptx_of(Arena *arena, LLVMValueRef assembly) {
+  size_t bytes = 0;
+  const char *text = LLVMGetInlineAsmAsmString(assembly, &bytes);
+  text = copy_text(arena, text, bytes);
   PtxLines lines = {0};
   PtxLine line = {0};
   bool in_guard = false;

@@ -18,8 +18,7 @@ typedef struct {
 
 typedef VECTOR(PtxLine) PtxLines;
 
-// Empty for any instruction but inline assembly, whose text may be anything. Declarations and
-// comments are dropped.
-PtxLines inline_ptx_of(Arena *arena, LLVMValueRef instruction);
+// The text may be anything. Declarations and comments are dropped.
+PtxLines inline_ptx_of(Arena *arena, LLVMValueRef assembly);
 
 #endif

@@ -49,7 +49,9 @@ static const Reason by_value_copy = {"by-value-copy",
 static bool has_generic_ptx(Pass *pass, LLVMValueRef instruction) {
   static const char *const accesses[] = {"ld.", "st.", "atom.", "red."};
   static const char *const spaces[] = {".shared", ".global", ".local", ".param", ".const"};
-  PtxLines lines = inline_ptx_of(pass->arena, instruction);
+  if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+    return false;
+  PtxLines lines = inline_ptx_of(pass->arena, LLVMGetCalledValue(instruction));
   FOR_EACH (line, lines) {
     bool generic = false;
     for (size_t i = 0; line->opcode && i < COUNT_OF(accesses); i++)

@@ -1,12 +1,13 @@
 // The pragma in OpenCL C, also where clang compiles its own preprocessed output.
 // REQUIRES: pragma
-// DEFINE: %{compile} = %clang -target nvptx64--nvidiacl -march=sm_90 %load-plugin -Wall -Werror \
-// DEFINE:   -Wno-unknown-cuda-version -cl-no-stdinc
+// DEFINE: %{stock} = %clang -target nvptx64--nvidiacl -march=sm_90 -cl-no-stdinc \
+// DEFINE:   -Xclang -target-feature -Xclang +ptx80 -Wno-unknown-cuda-version
+// DEFINE: %{compile} = %{stock} %load-plugin -Wall -Werror
 // RUN: %{compile} -Xclang -disable-llvm-passes -S -emit-llvm %s -o - | FileCheck %s
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %{compile} -O3 -save-temps -S %s -o kernel.ptx
 // RUN: not grep -E '__local_depot|\.shared' kernel.ptx
-// RUN: %clang -target nvptx64--nvidiacl -march=sm_90 -O3 -S %s -o - | grep __local_depot
+// RUN: %{stock} -O3 -S %s -o - | grep __local_depot
 
 // CHECK: c"onchip.registers\00"
 // CHECK: call void @llvm.var.annotation
