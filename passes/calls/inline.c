@@ -3,7 +3,9 @@
 #include "bridge/call.h"
 #include "calls/trace.h"
 #include "copies/uses.h"
+#include "promote/limit.h"
 #include "promote/requests.h"
+#include "promote/target.h"
 #include "support/ir.h"
 
 // Below this many words for each call of the owner, the accesses cost less than the call itself.
@@ -39,6 +41,17 @@ static bool may_resolve(const Object *view) {
   return true;
 }
 
+// An object with constant offsets only goes to registers whatever its size, and the rest of the
+// function needs some too.
+static bool would_spill(Pass *pass, const Object *object) {
+  enum { SHARE_IN_EIGHTHS = 5 };
+  int threads = bridge_is_kernel(object->function) ? stated_threads(pass, object->function) : 0;
+  int64_t registers = pass->options.max_registers
+                          ? (int)pass->options.max_registers
+                          : most_registers(threads ? threads : MAX_BLOCK_THREADS, 1);
+  return object->bytes / 4 > registers * SHARE_IN_EIGHTHS / 8;
+}
+
 static void choose_calls(Inliner *inliner, const Object *object) {
   Pass *pass = inliner->pass;
   bool requested = requested_place(pass, object->root) != WANT_AUTO;
@@ -46,6 +59,7 @@ static void choose_calls(Inliner *inliner, const Object *object) {
   double words = 0;
   FOR_EACH (access, object->accesses)
     words += frequency_of(pass, access->instruction);
+  bool indexed = has_indexed_access(object);
   Map counted = {0};
   FOR_EACH (call, object->calls) {
     Visits visits = trace_argument(pass, &inliner->views, *call);
@@ -56,12 +70,14 @@ static void choose_calls(Inliner *inliner, const Object *object) {
     FOR_EACH (visit, visits) {
       if (!may_inline(pass, visit->call) || !(requested || may_resolve(visit->view)))
         return;
+      indexed |= has_indexed_access(visit->view);
       size += is_new ? count_instructions(visit->view->function) : 0;
     }
     words += frequency_of(pass, call->user) * words_accessed(pass, &visits);
   }
   size_t factor = requested ? REQUESTED_SIZE_FACTOR : SIZE_FACTOR;
-  if (size > factor * pass->options.unroll_budget || (words < HOT_WORDS && !requested))
+  if (size > factor * pass->options.unroll_budget ||
+      (!requested && (words < HOT_WORDS || (!indexed && would_spill(pass, object)))))
     return;
   inliner->size = size;
   FOR_EACH (call, object->calls)

@@ -119,3 +119,23 @@ define ptx_kernel void @kernel(ptr %out, i32 %i) {
   call void @__clang_ocl_kern_imp_kernel(ptr %out, i32 %i)
   ret void
 }
+
+define void @scale_all(ptr %a) {
+  %old = load <64 x i32>, ptr %a, align 4
+  %new = add <64 x i32> %old, %old
+  store <64 x i32> %new, ptr %a, align 4
+  ret void
+}
+
+; Blocks of 1024 threads leave no room for 64 more registers.
+; CHECK-LABEL: @would_spill(
+; CHECK: call void @scale_all(
+define ptx_kernel void @would_spill(ptr %memory) {
+  %a = alloca [64 x i32]
+  %start = load <64 x i32>, ptr %memory, align 4
+  store <64 x i32> %start, ptr %a, align 4
+  call void @scale_all(ptr %a)
+  %end = load <64 x i32>, ptr %a, align 4
+  store <64 x i32> %end, ptr %memory, align 4
+  ret void
+}
