@@ -1,5 +1,6 @@
 target_sources(onchip_passes PRIVATE
   address.c
+  anchor.c
   apply.c
   bits.c
   divergence.c
@@ -16,6 +17,7 @@ target_sources(onchip_passes PRIVATE
   packed.c
   part.c
   plan.c
+  pointer_tables.c
   pressure.c
   price.c
   profile.c

@@ -53,6 +53,7 @@
 #define SELECT_MARGIN 1.02    // For an indexed array to go to registers.
 #define SLAB_MARGIN 1.12      // For a slab to beat local memory.
 #define UNROLLED_MARGIN 1.25  // For a slab to beat unrolling, which also folds the code around it.
+#define EXCUSING_GAIN 2.5     // For a slab to leave a common block size to the second body.
 #define TURN_PENALTY 1.02     // For the barriers.
 #define FALLBACK_PENALTY 1.02 // For the code and the stack frame.
 
@@ -72,6 +73,7 @@
 // Sizes.
 #define MAX_COPIED_BYTES 256  // Of an object that is only copied.
 #define MAX_FALLBACK_WORDS 12 // Of an array that a second body keeps in registers.
+#define MAX_POINTER_TABLE_BYTES 64
 #define MAX_UNROLL_TRIPS 256
 #define MAX_UNROLL_PERIOD 16
 #define OVERLAP_ITERATIONS 4        // Of a loop that streams from global memory,

@@ -33,6 +33,12 @@ bool fits_registers(RegisterLimit limit, int words) {
   return words + REGISTER_OVERHEAD <= limit.most || words <= limit.before + PRESSURE_NOISE;
 }
 
+bool fits_pressure(RegisterLimit limit, Pressure pressure) {
+  return fits_registers(limit, pressure.in_order) ||
+         (pressure.in_order + PRESSURE_NOISE <= limit.most &&
+          pressure.least + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <= limit.most);
+}
+
 static uint64_t fingerprint(const KernelReach *reach) {
   uint64_t hash = 0;
   FOR_EACH (function, reach->functions)
@@ -86,7 +92,14 @@ static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelRea
   else if (pass->options.max_registers)
     registers = stated_threads(pass, kernel) ? MIN(registers, (int)pass->options.max_registers)
                                              : (int)pass->options.max_registers;
-  return (RegisterLimit){registers, most.in_order};
+  // What a kernel holds across a call comes on top of its callee's.
+  int own_words = measure_pressure(pass, kernel).in_order;
+  int callee_words = 0;
+  for (size_t i = 1; i < reach->functions.count; i++) {
+    int words = measure_pressure(pass, reach->functions.at[i]).in_order;
+    callee_words = MAX(callee_words, words);
+  }
+  return (RegisterLimit){registers, most.in_order, own_words + callee_words};
 }
 
 RegisterLimits *take_register_limits(Pass *pass) {
@@ -117,7 +130,7 @@ void spread_register_limits(Pass *pass, RegisterLimits *limits) {
 
 RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef function) {
   const RegisterLimit *known = map_get(&limits->by_function, function);
-  return known ? *known : (RegisterLimit){most_registers(MAX_BLOCK_THREADS, 1), 0};
+  return known ? *known : (RegisterLimit){.most = most_registers(MAX_BLOCK_THREADS, 1)};
 }
 
 // The limit is a low guess. A kernel that has grown is held to it. One that was heavy already may
@@ -126,13 +139,13 @@ RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef funct
 static int choose_cap(Pass *pass, RegisterLimit limit, const KernelReach *reach) {
   Pressure now = kernel_pressure(pass, reach);
   int needed = top_of_tier(now.in_order + REGISTER_OVERHEAD + (now.calls ? CALL_OVERHEAD : 0));
-  if (needed <= limit.most || now.in_order > limit.before + PRESSURE_NOISE ||
+  if (needed <= limit.most || now.in_order > limit.with_calls + PRESSURE_NOISE ||
       pass->options.max_registers)
     return limit.most;
   return !now.calls && now.least >= CARRIED_SHARE * now.in_order ? needed : MAX_THREAD_REGISTERS;
 }
 
-static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, bool calls_unknown_code) {
+static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const KernelReach *reach) {
   bool is_bounded = own_bound(kernel) != 0;
   // Slices rely on the option's bound, so a larger block must fail to launch.
   if (!is_bounded && pass->options.block_size) {
@@ -140,11 +153,12 @@ static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, bool call
     is_bounded = true;
   }
   // A cap below what a function of another module takes would fail the link.
-  if (bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS) || calls_unknown_code ||
+  if (bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS) || reach->reaches_unknown_code ||
       (!pass->options.max_registers && (is_bounded || registers == MAX_THREAD_REGISTERS)))
     return;
-  // ptxas takes maxnreg as leave to use that many, but keeps its own aim under a bound.
-  if (!is_bounded && registers == most_registers(MAX_BLOCK_THREADS, 1))
+  // Under maxnreg, ptxas uses as many as it likes and spills none. Beside a slab it would take them
+  // all, thinking of small blocks; told of large ones, it leaves room for those that take turns.
+  if (!is_bounded && reach->has_slab && registers == most_registers(MAX_BLOCK_THREADS, 1))
     bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, MAX_BLOCK_THREADS);
   else
     bridge_set_launch_limit(kernel, LAUNCH_MAX_REGISTERS, (unsigned)registers);
@@ -168,7 +182,7 @@ Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
       fprintf(stderr, "CAP %s most %d before %d now %d/%d/%d\n", entry->name, entry->limit.most,
               entry->limit.before, n.least, n.in_order, n.calls);
     }
-    cap_kernel(pass, kernel, choose_cap(pass, entry->limit, &reach), reach.reaches_unknown_code);
+    cap_kernel(pass, kernel, choose_cap(pass, entry->limit, &reach), &reach);
     PUSH(pass->arena, &changed, kernel);
   }
   return changed;

@@ -4,11 +4,12 @@
 #ifndef ONCHIP_PROMOTE_LIMIT_H
 #define ONCHIP_PROMOTE_LIMIT_H
 
-#include "pass.h"
+#include "promote/pressure.h"
 
 typedef struct {
-  int most;   // Registers for each thread.
-  int before; // The words that were live together.
+  int most;       // Registers for each thread.
+  int before;     // The words that were live together.
+  int with_calls; // The same, if every call had been inlined.
 } RegisterLimit;
 
 typedef struct RegisterLimits RegisterLimits;
@@ -25,5 +26,7 @@ int stated_threads(Pass *pass, LLVMValueRef kernel);
 
 // Whether that many live words fit the limit without new spills.
 bool fits_registers(RegisterLimit limit, int words);
+// The same for measured code, which ptxas may reorder within each block.
+bool fits_pressure(RegisterLimit limit, Pressure pressure);
 
 #endif

@@ -91,8 +91,8 @@ Slab plan_places(Pass *pass, Survey *survey) {
   return slab;
 }
 
-const Reason *check_unrolled(const Survey *survey, int words) {
-  if (!fits_registers(survey->unit->registers, words))
+const Reason *check_unrolled(const Survey *survey, Pressure pressure) {
+  if (!fits_pressure(survey->unit->registers, pressure))
     return &register_limit;
   Load local = local_load(survey);
   Load load = local;
@@ -103,6 +103,6 @@ const Reason *check_unrolled(const Survey *survey, int words) {
       return NULL;
     load = move_load(load, candidate, CHOICE_LOCAL, CHOICE_UNROLLED);
   }
-  load.words = words;
+  load.words = pressure.in_order;
   return usual_time(survey->unit, load) <= usual_time(survey->unit, local) ? NULL : &no_gain;
 }

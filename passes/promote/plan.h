@@ -15,6 +15,6 @@ Slab plan_places(Pass *pass, Survey *survey);
 
 // Whether registers can hold the candidates that chose CHOICE_UNROLLED, now that the live words
 // are known. Otherwise the reason.
-const Reason *check_unrolled(const Survey *survey, int words);
+const Reason *check_unrolled(const Survey *survey, Pressure pressure);
 
 #endif

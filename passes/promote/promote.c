@@ -6,6 +6,7 @@
 #include "promote/fixed.h"
 #include "promote/lanes.h"
 #include "promote/lengths.h"
+#include "promote/pointer_tables.h"
 #include "promote/requests.h"
 #include "promote/streams.h"
 #include "promote/trial.h"
@@ -75,21 +76,34 @@ static bool catch_up(Pass *pass, LLVMValueRef function) {
   return true;
 }
 
+static bool place_arrays(Pass *pass, RegisterLimits *limits) {
+  bool changed = for_each_function(pass, expand_runtime_lengths);
+  spread_register_limits(pass, limits);
+  Units units = form_units(pass, limits, &changed);
+  FOR_EACH (unit, units)
+    changed |= place_unit(pass, unit);
+  return changed;
+}
+
+static bool free_objects(Pass *pass) {
+  bool changed = for_each_function(pass, promote_fixed);
+  if (!remove_obstacles(pass))
+    return changed;
+  for_each_function(pass, promote_fixed);
+  return true;
+}
+
 bool promote_module(Pass *pass) {
   bool changed = tag_allocas(pass, false);
   changed |= for_each_function(pass, catch_up);
   RegisterLimits *limits = take_register_limits(pass);
   changed |= for_each_function(pass, select_lanes);
-  changed |= for_each_function(pass, promote_fixed);
-  if (remove_obstacles(pass)) {
+  changed |= free_objects(pass);
+  if (for_each_function(pass, promote_pointer_tables)) {
     changed = true;
-    for_each_function(pass, promote_fixed);
+    free_objects(pass);
   }
-  changed |= for_each_function(pass, expand_runtime_lengths);
-  spread_register_limits(pass, limits);
-  Units units = form_units(pass, limits, &changed);
-  FOR_EACH (unit, units)
-    changed |= place_unit(pass, unit);
+  changed |= place_arrays(pass, limits);
   Values kernels = changed ? apply_register_limits(pass, limits) : (Values){0};
   FOR_EACH (kernel, kernels)
     if (!has_attribute(*kernel, "optnone") && !has_attribute(*kernel, "optsize"))

@@ -141,6 +141,10 @@ static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *
     double floor = threads < unit->stated_threads                        ? UNDER_BOUND_FLOOR
                    : threads == WARP_THREADS || threads > COMMON_THREADS ? RARE_BLOCK_FLOOR
                                                                          : COMMON_BLOCK_FLOOR;
+    // The second body always loses a little to the smaller cache, which only a large gain excuses.
+    if (threads > slab->served && threads <= COMMON_THREADS &&
+        gain_at(search, slab, bodies, slab->served, OUTLOOK_LIKELY) < EXCUSING_GAIN)
+      return false;
     if (getenv("ONCHIP_DUMP") && search->pass->options.max_clones > 100000)
       fprintf(stderr, " %d:%.2f/%.2f", threads,
               gain_at(search, slab, bodies, threads, OUTLOOK_LIKELY),
@@ -242,6 +246,14 @@ static void try_shapes(Search *search, Attempt *best) {
   }
 }
 
+// With most indices constant, registers let LLVM remove work that the model has counted.
+static bool folds_in_registers(const Candidate *candidate) {
+  size_t indexed = 0;
+  FOR_EACH (access, candidate->part->accesses)
+    indexed += is_indexed(*access);
+  return candidate->choice == CHOICE_UNROLLED || (candidate->choice == CHOICE_SELECTS && 4 * indexed < candidate->part->accesses.count);
+}
+
 Slab plan_slab(Pass *pass, Survey *survey, Load load) {
   Search search = {.pass = pass, .survey = survey, .local = local_load(survey), .start = load};
   rank_candidates(&search);
@@ -254,7 +266,7 @@ Slab plan_slab(Pass *pass, Survey *survey, Load load) {
   Attempt best = {.gain = MAX(SLAB_MARGIN, mean_gain(&search, &(Slab){0}, &(Bodies){load, load}))};
   bool unrolls = false;
   FOR_EACH (candidate, search.ranked)
-    unrolls |= (*candidate)->choice == CHOICE_UNROLLED;
+    unrolls |= folds_in_registers(*candidate);
   best.gain *= unrolls ? UNROLLED_MARGIN : 1;
   try_shapes(&search, &best);
   if (getenv("ONCHIP_DUMP"))

@@ -1,5 +1,7 @@
 #include "promote/trial.h"
 
+#include "promote/anchor.h"
+#include "promote/constants.h"
 #include "promote/plan.h"
 #include "promote/pressure.h"
 #include "promote/rewrite.h"
@@ -8,6 +10,7 @@
 #include "promote/unroll.h"
 #include "support/ir.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // An array that the user wants in registers is worth this many budgets.
@@ -69,16 +72,41 @@ static void move_to_registers(Pass *pass, LLVMValueRef draft, const Entrants *en
     Entrant *entrant =
         &entrants->at[strtoul(get_tag(pass, (*object)->root, TAG_CANDIDATE), NULL, 10)];
     Layout *layout = split_object(pass, *object);
+    int64_t left_behind = 0;
     FOR_EACH (part, layout->parts) {
       part->place = !part->indexed || was_chosen(entrant, part) ? PLACE_REGISTERS : PLACE_LOCAL;
       entrant->has_selects |= part->indexed && part->place == PLACE_REGISTERS;
       if (part->place == PLACE_LOCAL)
-        entrant->subject.bytes -= (uint64_t)part_bytes(part);
+        left_behind += part_bytes(part);
     }
+    entrant->subject.bytes = (uint64_t)((*object)->bytes - left_behind);
     PUSH(pass->arena, &layouts, layout);
   }
   rewrite_objects(pass, &layouts);
   tidy_function(pass, draft);
+}
+
+static const Reason *finish_draft(Pass *pass, const Survey *survey, LLVMValueRef draft,
+                                  const Entrants *entrants) {
+  LLVMValueRef anchored = bridge_draft_function(draft);
+  move_to_registers(pass, draft, entrants);
+  Pressure pressure = measure_pressure(pass, draft);
+  if (getenv("ONCHIP_DUMP"))
+    fprintf(stderr, "DRAFT %d/%d most %d before %d\n", pressure.least, pressure.in_order,
+            survey->unit->registers.most, survey->unit->registers.before);
+  if (!fits_registers(survey->unit->registers, pressure.in_order) &&
+      anchor_stores(pass, anchored)) {
+    move_to_registers(pass, anchored, entrants);
+    Pressure lower = measure_pressure(pass, anchored);
+    if (getenv("ONCHIP_DUMP"))
+      fprintf(stderr, "DRAFT2 %d/%d\n", lower.least, lower.in_order);
+    if (lower.in_order + PRESSURE_NOISE < pressure.in_order) {
+      bridge_adopt_draft(pass->analyses, draft, anchored);
+      return check_unrolled(survey, lower);
+    }
+  }
+  bridge_delete_function(pass->analyses, anchored);
+  return check_unrolled(survey, pressure);
 }
 
 bool try_unrolling(Pass *pass, const Survey *survey, LLVMValueRef function, Map *refusals) {
@@ -88,10 +116,8 @@ bool try_unrolling(Pass *pass, const Survey *survey, LLVMValueRef function, Map 
     return false;
   LLVMValueRef draft = draft_with_tags(pass, function, &entrants);
   const Reason *refusal = &unroll_budget;
-  if (unroll_for_candidates(pass, draft, budget)) {
-    move_to_registers(pass, draft, &entrants);
-    refusal = check_unrolled(survey, measure_pressure(pass, draft).in_order);
-  }
+  if (unroll_for_candidates(pass, draft, budget))
+    refusal = finish_draft(pass, survey, draft, &entrants);
   if (refusal) {
     bridge_delete_function(pass->analyses, draft);
     // The smaller half may yet succeed.
