@@ -89,6 +89,7 @@ bool bridge_loop_peel(Analyses *analyses, LoopRef loop, unsigned count);
 bool bridge_is_promotable(LLVMValueRef alloca);
 void bridge_promote(Analyses *analyses, const LLVMValueRef *allocas, size_t count);
 // Moves an instruction and all after it into a new block, to which the old one branches.
+// Fixed-size allocas stay in the entry block.
 LLVMBasicBlockRef bridge_split_before(LLVMValueRef instruction);
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef before);
 // Ends the block with `unreachable` at this instruction.

@@ -81,9 +81,11 @@ void bridge_describe_piece(LLVMValueRef object, LLVMValueRef piece, uint64_t off
   }
 }
 
+// A pointer to the object keeps its record, which then ends the value that it held before.
 void bridge_forget_variable(LLVMValueRef object) {
   SmallVector<DbgVariableRecord *> records = recordsOf(unwrap(object));
   for (DbgVariableRecord *record :
        SmallPtrSet<DbgVariableRecord *, 8>(records.begin(), records.end()))
-    record->eraseFromParent();
+    if (record->isDbgDeclare() || (record->isDbgAssign() && record->getAddress() == unwrap(object)))
+      record->eraseFromParent();
 }

@@ -25,7 +25,14 @@ void bridge_promote(Analyses *analyses, const LLVMValueRef *allocas, size_t coun
 
 LLVMBasicBlockRef bridge_split_before(LLVMValueRef instruction) {
   Instruction *first = unwrap<Instruction>(instruction);
-  return wrap(first->getParent()->splitBasicBlock(first));
+  BasicBlock *block = first->getParent();
+  // Outside the entry block, an alloca would be made at run time.
+  if (block->isEntryBlock())
+    for (Instruction &later :
+         make_early_inc_range(make_range(std::next(first->getIterator()), block->end())))
+      if (auto *alloca = dyn_cast<AllocaInst>(&later); alloca && alloca->isStaticAlloca())
+        alloca->moveBefore(*block, first->getIterator());
+  return wrap(block->splitBasicBlock(first));
 }
 
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef before) {
@@ -75,6 +82,8 @@ LLVMValueRef bridge_draft_function(LLVMValueRef function) {
                                      original->getAddressSpace(), original->getName() + ".draft",
                                      original->getParent());
   draft->copyAttributesFrom(original);
+  // Without it, LLVM would leave the calls that it moves with no location, which is invalid.
+  draft->setSubprogram(original->getSubprogram());
   ValueToValueMapTy copies;
   for (Argument &argument : original->args())
     copies[&argument] = draft->getArg(argument.getArgNo());

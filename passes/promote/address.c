@@ -9,7 +9,7 @@
 // Sums beyond this are taken to be anything, which keeps all arithmetic far from overflow and
 // from wrapping at 32 bits.
 #define FAR (INT64_C(1) << 30)
-enum { SMALL = 1 << 16, MAX_TERMS = 16, ROUNDS_BEFORE_WIDENING = 3 };
+enum { SMALL = 1 << 16, MAX_TERMS = 16, VISITS_BEFORE_WIDENING = 3 };
 
 // residue + k × modulus, between min and max.
 typedef struct {
@@ -200,19 +200,54 @@ static bool join(Address *merge, Progression input, bool widen) {
   return set.modulus != old.modulus || set.min != old.min || set.max != old.max;
 }
 
-static bool join_inputs(Pass *pass, const Object *object, Address *merge, bool widen) {
-  bool changed = false;
+// One input of a merge.
+typedef struct {
+  Address *merge;
+  const Address *input;
+  LLVMValueRef at;
+  unsigned visits;
+  bool is_queued;
+} Edge;
+
+typedef VECTOR(Edge *) Edges;
+
+// Queues the inputs that follow from the root, and lists the others under their own merges.
+static void add_edges(Pass *pass, const Object *object, Address *merge, Edges *queue,
+                      Map *dependents) {
   LLVMValueRef phi = LLVMIsAPHINode(merge->merge);
   for (int i = 0; i < LLVMGetNumOperands(merge->merge); i++) {
     const Address *input = address_of(object, LLVMGetOperand(merge->merge, i));
-    const Address *base = !input ? NULL : input->merge ? input : input->base;
-    if (!input || (base && base->min > base->max))
+    if (!input)
       continue;
-    LLVMValueRef at =
-        phi ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)) : merge->merge;
-    changed |= join(merge, address_values(pass, input, at), widen);
+    Edge *edge = NEW(pass->arena, Edge, 1);
+    *edge = (Edge){.merge = merge,
+                   .input = input,
+                   .at = phi ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i))
+                             : merge->merge};
+    const Address *source = input->merge ? input : input->base;
+    if (source && !map_get(dependents, source))
+      map_put(pass->arena, dependents, source, NEW(pass->arena, Edges, 1));
+    Edges *list = source ? map_get(dependents, source) : queue;
+    PUSH(pass->arena, list, edge);
   }
-  return changed;
+}
+
+// Bounds widen after a few visits and a modulus can only shrink by factors, so this ends.
+static void settle_merges(Pass *pass, Edges *queue, const Map *dependents) {
+  for (size_t next = 0; next < queue->count; next++) {
+    Edge *edge = queue->at[next];
+    edge->is_queued = false;
+    const Edges *onward = map_get(dependents, edge->merge);
+    if (!join(edge->merge, address_values(pass, edge->input, edge->at),
+              edge->visits++ >= VISITS_BEFORE_WIDENING) ||
+        !onward)
+      continue;
+    FOR_EACH (dependent, *onward)
+      if (!(*dependent)->is_queued) {
+        (*dependent)->is_queued = true;
+        PUSH(pass->arena, queue, *dependent);
+      }
+  }
 }
 
 bool compute_addresses(Pass *pass, Object *object) {
@@ -237,12 +272,10 @@ bool compute_addresses(Pass *pass, Object *object) {
       return false;
     map_put(pass->arena, &object->addresses, *pointer, address);
   }
-  // Bounds widen after a few rounds and a modulus can only shrink by factors, so this ends.
-  bool changed = true;
-  for (unsigned round = 0; changed; round++) {
-    changed = false;
-    FOR_EACH (merge, merges)
-      changed |= join_inputs(pass, object, *merge, round >= ROUNDS_BEFORE_WIDENING);
-  }
+  Edges queue = {0};
+  Map dependents = {0};
+  FOR_EACH (merge, merges)
+    add_edges(pass, object, *merge, &queue, &dependents);
+  settle_merges(pass, &queue, &dependents);
   return true;
 }

@@ -144,6 +144,9 @@ static void add_access(Pass *pass, Object *object, Access access, unsigned align
   access.address = address_of(object, LLVMGetOperand(access.instruction, access.operand));
   access.offsets =
       possible_offsets(pass, object, access.address, access.instruction, access.bytes, alignment);
+  // An access of no bytes may have any address, and needs no index.
+  if (access.has_length && !access.bytes)
+    access.offsets = (Offsets){0, 0, 0};
   PUSH(pass->arena, &object->accesses, access);
 }
 
@@ -179,12 +182,12 @@ static void add_bulk_access(Pass *pass, Object *object, LLVMValueRef call, unsig
 }
 
 static void add_call(Pass *pass, Object *object, LLVMValueRef call, unsigned operand) {
-  if (calls_intrinsic(call, "llvm.lifetime.")) {
+  if (operand >= LLVMGetNumArgOperands(call)) {
+    escape(pass, object, &address_observed, call);
+  } else if (calls_intrinsic(call, "llvm.lifetime.")) {
     PUSH(pass->arena, &object->markers, call);
   } else if (is_bulk_access(call)) {
     add_bulk_access(pass, object, call, operand);
-  } else if (operand >= LLVMGetNumArgOperands(call)) {
-    escape(pass, object, &address_observed, call);
   } else {
     PUSH(pass->arena, &object->calls, {call, operand});
     bool opaque = LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || calls_intrinsic(call, "llvm.");

@@ -114,7 +114,9 @@ static void prepare(Pass *pass, Part *part) {
 }
 
 static int64_t extent(const Piece *piece) {
-  return keeps_every_bit(piece->part) ? piece->bytes : piece->part->unit_bytes;
+  int64_t unit = piece->part->unit_bytes;
+  return keeps_every_bit(piece->part) ? piece->bytes
+                                      : MIN(piece->bytes, unit - piece->offsets.first % unit);
 }
 
 // Frozen and in range, so that a write can't turn the other elements into poison.
@@ -135,18 +137,21 @@ static LLVMValueRef build_shift(const Piece *piece, LLVMTypeRef word) {
 }
 
 static LLVMValueRef mask_of(const Piece *piece, LLVMTypeRef word) {
-  int64_t bits = piece->bytes / piece->part->unit_bytes * piece->part->unit_bits;
+  int64_t bits = MAX(piece->bytes / piece->part->unit_bytes, 1) * piece->part->unit_bits;
   return constant_of(word, (int64_t)(UINT64_MAX >> (MAX_BITS - bits)));
 }
 
+// Writes cover whole elements, but a copy or an aggregate load may read one in pieces.
 static LLVMValueRef read(const Piece *piece, LLVMTypeRef type) {
   LLVMBuilderRef builder = piece->pass->builder;
   LLVMTypeRef word = LLVMGetAllocatedType(piece->part->base);
   LLVMValueRef shift = build_shift(piece, word);
   LLVMValueRef value =
       LLVMBuildLShr(builder, LLVMBuildLoad2(builder, word, piece->part->base, ""), shift, "");
+  int64_t unit = piece->part->unit_bytes;
   value = LLVMBuildIntCast2(builder, LLVMBuildAnd(builder, value, mask_of(piece, word), ""),
-                            bytes_type(piece->pass, piece->bytes), false, "");
+                            bytes_type(piece->pass, MAX(piece->bytes, unit)), false, "");
+  value = build_extract(piece->pass, value, piece->offsets.first % unit, piece->bytes);
   return type ? build_reinterpret(piece->pass, value, type) : value;
 }
 
