@@ -15,7 +15,7 @@
 // RUN: %{compile} -O3 -fcuda-short-ptr -mllvm -nvptx-short-ptr -S -o %t.short.ptx
 // RUN: %{check} < %t.short.ptx
 // RUN: %ptxas-verify %t.short.ptx
-// RUN: %compare %s --places auto -fcuda-short-ptr
+// RUN: %compare %s --places auto -fcuda-short-ptr -mllvm -nvptx-short-ptr
 // RUN: %{compile} -O3 --target=i386-unknown-linux-gnu -S -o %t.32.ptx
 // RUN: grep '.address_size 32' %t.32.ptx
 // RUN: %{check} < %t.32.ptx

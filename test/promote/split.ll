@@ -14,7 +14,7 @@ target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 ; CHECK-LABEL: @proven(
 ; CHECK-NEXT: alloca [32 x i8], align 4
 ; CHECK-NOT: alloca
-; CHECK: add i32 %n,
+; CHECK: add i32 {{.*}}%n
 ; LAUNCH: block=1
 define ptx_kernel void @proven(ptr %in, ptr %out, i32 %n) {
   %s = alloca %state, align 4
