@@ -35,29 +35,47 @@ bool bridge_is_kernel(LLVMValueRef function) {
          annotation(unwrap<Function>(function), "kernel");
 }
 
-uint64_t bridge_launch_limit(LLVMValueRef kernel, LaunchLimit limit) {
-  Function *function = unwrap<Function>(kernel);
+static void include(uint64_t &product, uint64_t axis) {
+  if (axis)
+    product = product ? SaturatingMultiply(product, axis) : axis;
+}
+
+// The limit that reaches the PTX.
+static uint64_t directive(Function *function, LaunchLimit limit) {
   uint64_t product = 0;
-  auto include = [&](uint64_t axis) {
-    if (axis)
-      product = product ? SaturatingMultiply(product, axis) : axis;
-  };
 #if LLVM_VERSION_MAJOR >= 21
   SmallVector<StringRef> axes;
   function->getFnAttribute(("nvvm." + keyOf(limit)).str()).getValueAsString().split(axes, ',');
   for (StringRef text : axes)
     if (uint64_t axis = 0; !text.trim().getAsInteger(0, axis))
-      include(axis);
+      include(product, axis);
 #else
   for (const char *axis : {"", "x", "y", "z"})
-    include(annotation(function, keyOf(limit) + axis));
+    include(product, annotation(function, keyOf(limit) + axis));
 #endif
+  return product;
+}
+
+uint64_t bridge_launch_limit(LLVMValueRef kernel, LaunchLimit limit) {
+  Function *function = unwrap<Function>(kernel);
+  uint64_t product = directive(function, limit);
   MDNode *opencl = function->getMetadata("reqd_work_group_size");
-  if (limit == LAUNCH_EXACT_THREADS && !product && opencl)
+  // Beside another bound, OpenCL's could not be enforced.
+  if (limit == LAUNCH_EXACT_THREADS && !product && opencl &&
+      !directive(function, LAUNCH_MAX_THREADS))
     for (const MDOperand &axis : opencl->operands())
       if (auto *threads = mdconst::dyn_extract_or_null<ConstantInt>(axis))
-        include(threads->getLimitedValue(UINT32_MAX));
+        include(product, threads->getLimitedValue(UINT32_MAX));
   return product;
+}
+
+bool bridge_block_is_bounded(LLVMValueRef kernel) {
+  return directive(unwrap<Function>(kernel), LAUNCH_MAX_THREADS) ||
+         directive(unwrap<Function>(kernel), LAUNCH_EXACT_THREADS);
+}
+
+bool bridge_heeds_new_limits(LLVMValueRef kernel) {
+  return LLVM_VERSION_MAJOR >= 20 || !unwrap<Function>(kernel)->arg_empty();
 }
 
 void bridge_set_launch_limit(LLVMValueRef kernel, LaunchLimit limit, unsigned value) {

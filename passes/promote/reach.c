@@ -1,8 +1,10 @@
 #include "promote/reach.h"
 
 #include "promote/tags.h"
+#include "promote/target.h"
 #include "support/ir.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const Reason dynamic_shared = {
@@ -24,8 +26,13 @@ static const char *const harmless_names[] = {"vprintf", "__assertfail", "malloc"
 static const char *const cooperative_words[] = {"bar",   "sync",    "shfl",       "vote",
                                                 "wgmma", "tcgen05", "setmaxnreg", "activemask"};
 static const char *const grid_words[] = {"envreg", "cluster"};
-static const char *const polling_words[] = {"acquire", "relaxed", "volatile", "atom",
-                                            ".cv",     "membar",  "fence",    "nanosleep"};
+static const char *const polling_words[] = {"acquire", "relaxed",  "volatile",     "atom",
+                                            ".cv",     "ld.cg",    "ld.global.cg", "membar",
+                                            "fence",   "nanosleep"};
+static const char *const declaring_words[] = {".reg", ".local", ".param", ".shared"};
+
+// Later passes may raise the alignment of a static to this, for the sake of vector accesses.
+enum { VECTOR_ALIGNMENT = 16 };
 
 typedef struct {
   Pass *pass;
@@ -33,6 +40,8 @@ typedef struct {
   Map seen;
   Values constants;
   Map is_repeated; // Functions that may be called from a loop.
+  Values tickets;  // Atomic additions of a constant, whose result is used.
+  bool counts_up, counts_down;
 } Search;
 
 static bool mentions(const char *text, const char *const *words, size_t count) {
@@ -56,9 +65,11 @@ static void note_static(Search *search, LLVMValueRef global) {
   uint64_t bytes = LLVMTypeIsSized(type) ? LLVMABISizeOfType(search->pass->layout, type) : 0;
   if (!bytes || LLVMIsDeclaration(global))
     note_hazard(&search->reach, &dynamic_shared);
-  // Whatever order ptxas lays them in, each is padded by less than its alignment.
+  // This covers its padding in whatever order ptxas lays them.
+  unsigned alignment = LLVMPreferredAlignmentOfGlobal(search->pass->layout, global);
   search->reach.shared_bytes +=
-      bytes + LLVMPreferredAlignmentOfGlobal(search->pass->layout, global) - 1;
+      (uint64_t)round_up((int64_t)MIN(bytes, MAX_STATIC_SHARED_BYTES), VECTOR_ALIGNMENT) +
+      MAX(alignment, VECTOR_ALIGNMENT) - VECTOR_ALIGNMENT;
   search->reach.has_slab |= starts_with(name_of(global), SLAB_NAME);
 }
 
@@ -117,24 +128,61 @@ static void note_operation(Search *search, LLVMValueRef call, const char *text) 
     note_hazard(reach, &dynamic_shared);
 }
 
+static bool is_in_word(char character) {
+  return isalnum((unsigned char)character) || (character && strchr("_.$%", character));
+}
+
+// Inline PTX may name a static that no operand does, and outside braces it may define names, which
+// a second copy would define again.
+static void note_words(Search *search, const char *text) {
+  int depth = 0;
+  for (const char *at = text; *at;) {
+    const char *end = at;
+    while (is_in_word(*end))
+      end++;
+    if (end == at) {
+      depth += (*at == '{') - (*at == '}');
+      at += starts_with(at, "//") ? strcspn(at, "\n") : 1;
+      continue;
+    }
+    const char *word = format_text(search->pass->arena, "%.*s", (int)(end - at), at);
+    LLVMValueRef global = LLVMGetNamedGlobal(search->pass->module, word);
+    if (global)
+      note_constant(search, global);
+    const char *next = end + strspn(end, " \t");
+    bool defines = next[0] == ':' && next[1] != ':' && at[-1] != ':';
+    for (size_t i = 0; i < COUNT_OF(declaring_words); i++)
+      defines |= starts_with(word, declaring_words[i]);
+    search->reach.has_unique_code |= defines && depth <= 0;
+    // A declaration starts with its state space, where an instruction has it after a name.
+    if (word[0] == '.' && strstr(word, ".shared"))
+      note_hazard(&search->reach, &unknown_code);
+    at = end;
+  }
+}
+
 static void note_asm(Search *search, LLVMValueRef call) {
   size_t length = 0;
   const char *start = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
   const char *text = format_text(search->pass->arena, " %.*s", (int)length, start);
   note_operation(search, call, text);
-  // A declaration starts with its state space, where an instruction has it after a name.
-  for (const char *at = strstr(text, ".shared"); at; at = strstr(at + 1, ".shared"))
-    if (strchr(" \t\n{;", at[-1]))
-      note_hazard(&search->reach, &unknown_code);
-  if (strstr(text, "call"))
+  note_words(search, text);
+  // What the module's own assembly declares, only inline PTX can use.
+  const char *declared = LLVMGetModuleInlineAsm(search->pass->module, &length);
+  if (strstr(text, "call") || (length && strstr(declared, ".shared")))
     note_hazard(&search->reach, &unknown_code);
 }
 
 static void note_call(Search *search, LLVMValueRef call, Values *pending) {
   Arena *arena = search->pass->arena;
   LLVMValueRef callee = direct_callee(call);
+  search->reach.has_unique_code |=
+      has_attribute(call, "noduplicate") || (callee && has_attribute(callee, "noduplicate"));
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
     note_asm(search, call);
+  } else if (is_bulk_access(call)) {
+    if (!LLVMIsNull(LLVMGetOperand(call, 3)) && is_pointer(LLVMGetOperand(call, 1)))
+      note_poll(search, call, LLVMGetOperand(call, 1));
   } else if (callee && LLVMIsDeclaration(callee) && is_harmless(callee)) {
     note_operation(search, call, name_of(callee));
     search->reach.threads_cooperate |=
@@ -153,12 +201,36 @@ static void note_call(Search *search, LLVMValueRef call, Values *pending) {
   }
 }
 
-// Taking a ticket changes the counter, so it is no way to wait for one.
-static bool takes_ticket(LLVMValueRef atomic) {
+// 1 or -1 for an atomic that moves a counter up or down by a constant; otherwise 0.
+static int direction_of(LLVMValueRef atomic) {
   int64_t amount = 0;
+  if (!LLVMIsAAtomicRMWInst(atomic) || !constant_integer(LLVMGetOperand(atomic, 1), &amount))
+    return 0;
+  int sign = (amount > 0) - (amount < 0);
   LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
-  return (operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub) &&
-         constant_integer(LLVMGetOperand(atomic, 1), &amount) && amount != 0;
+  if (operation == LLVMAtomicRMWBinOpSub)
+    return -sign;
+  return operation == LLVMAtomicRMWBinOpAdd ? sign : 0;
+}
+
+static void note_atomic(Search *search, LLVMValueRef atomic) {
+  int direction = direction_of(atomic);
+  search->counts_up |= direction > 0;
+  search->counts_down |= direction < 0;
+  if (!LLVMGetFirstUse(atomic))
+    return;
+  if (direction)
+    PUSH(search->pass->arena, &search->tickets, atomic);
+  else
+    note_poll(search, atomic, LLVMGetOperand(atomic, 0));
+}
+
+// Taking a ticket changes the counter, so it is no way to wait for one, unless the ticket may be
+// given back, as to a semaphore.
+static void note_tickets(Search *search) {
+  if (search->counts_up && search->counts_down)
+    FOR_EACH (ticket, search->tickets)
+      note_poll(search, *ticket, LLVMGetOperand(*ticket, 0));
 }
 
 static void note_instruction(Search *search, LLVMValueRef instruction, Values *pending) {
@@ -176,9 +248,7 @@ static void note_instruction(Search *search, LLVMValueRef instruction, Values *p
     break;
   case LLVMAtomicRMW:
   case LLVMAtomicCmpXchg:
-    if (LLVMGetFirstUse(instruction) &&
-        (LLVMIsAAtomicCmpXchgInst(instruction) || !takes_ticket(instruction)))
-      note_poll(search, instruction, LLVMGetOperand(instruction, 0));
+    note_atomic(search, instruction);
     break;
   case LLVMFence:
     note_poll(search, instruction, NULL);
@@ -201,6 +271,7 @@ KernelReach find_kernel_reach(Pass *pass, LLVMValueRef kernel) {
   for (size_t next = 0; next < pending.count; next++)
     FOR_EACH_INSTRUCTION (instruction, pending.at[next])
       note_instruction(&search, instruction, &pending);
+  note_tickets(&search);
   for (LLVMValueRef global = LLVMGetFirstGlobal(pass->module);
        global && search.reach.reaches_unknown_code; global = LLVMGetNextGlobal(global))
     note_constant(&search, global);

@@ -12,6 +12,7 @@ typedef struct {
   // Why more shared memory might break a launch that works; null where it can't.
   const Reason *launch_hazard;
   bool threads_cooperate; // Through barriers, warp operations or waiting.
+  bool has_unique_code;   // An instruction that a function may hold only once.
 } KernelReach;
 
 KernelReach find_kernel_reach(Pass *pass, LLVMValueRef kernel);

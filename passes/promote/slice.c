@@ -25,11 +25,15 @@ static LLVMValueRef build_address(const Piece *piece) {
   if (piece->offsets.step % unit == 0) {
     // Linear in the index, with the constant last so that it joins the instruction.
     int64_t within = piece->offsets.first % unit;
-    if (piece->offsets.step)
-      pointer =
-          build_byte_offset(pass, pointer, build_variable_offset(piece->builder, address, scale));
-    return build_byte_offset(pass, pointer,
-                             constant_i32(pass, (constant - within) * scale + within));
+    LLVMValueRef fixed =
+        constant_i32(pass, (int64_t)(uint32_t)(constant - within) * scale + within);
+    if (!piece->offsets.step)
+      return build_byte_offset(pass, pointer, fixed);
+    LLVMValueRef variable = build_variable_offset(piece->builder, address, scale);
+    // Terms that nearly cancel may each wrap, and must then be summed before they are extended.
+    if (constant > INT32_MAX / 2 / scale || constant < INT32_MIN / 2 / scale)
+      return build_byte_offset(pass, pointer, LLVMBuildAdd(builder, variable, fixed, ""));
+    return build_byte_offset(pass, build_byte_offset(pass, pointer, variable), fixed);
   }
   LLVMValueRef offset = LLVMBuildAdd(builder, build_variable_offset(piece->builder, address, 1),
                                      constant_i32(pass, constant), "");

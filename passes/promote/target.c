@@ -1,4 +1,4 @@
-// test/promote/occupancy.test holds these figures against the toolkit's cuda_occupancy.h.
+// test/slices/occupancy.test holds these figures against the toolkit's cuda_occupancy.h.
 #include "promote/target.h"
 
 #include "support/collections.h"

@@ -16,6 +16,11 @@ static const Reason placed_before = {"placed-before",
                                      "an earlier run has laid out its kernel's slices",
                                      "see the remarks of that run"};
 
+static const Reason single_body = {
+    "single-body",
+    "a slice needs a second body for large blocks, and its kernel has code that can't be copied",
+    "put braces around inline PTX that defines names, or state __launch_bounds__"};
+
 static bool has_alloca(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function)
     if (LLVMIsAAllocaInst(instruction))
@@ -74,12 +79,20 @@ static Values order_callees(Pass *pass, const KernelReach *reach, Map *callees) 
   return order;
 }
 
+static bool is_internal(LLVMValueRef function) {
+  return LLVMGetLinkage(function) == LLVMInternalLinkage ||
+         LLVMGetLinkage(function) == LLVMPrivateLinkage;
+}
+
 static bool serves_only(LLVMValueRef function, const Values *calls) {
   size_t uses = 0;
   FOR_EACH_USE (use, function)
     uses++;
-  return uses == calls->count && (LLVMGetLinkage(function) == LLVMInternalLinkage ||
-                                  LLVMGetLinkage(function) == LLVMPrivateLinkage);
+  return uses == calls->count && is_internal(function);
+}
+
+static void redirect(LLVMValueRef call, LLVMValueRef callee) {
+  LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
 }
 
 static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Values *originals) {
@@ -100,7 +113,7 @@ static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Valu
         PUSH(pass->arena, originals, function);
         function = bridge_clone_function(function, "_onchip");
         FOR_EACH (call, own->calls)
-          LLVMSetOperand(*call, (unsigned)LLVMGetNumOperands(*call) - 1, function);
+          redirect(*call, function);
       }
       PUSH(pass->arena, &unit->functions, function);
     }
@@ -121,10 +134,21 @@ static Unit start_unit(Pass *pass, LLVMValueRef function, const RegisterLimits *
   return unit;
 }
 
+static const Reason *reason_for_no_slab(Pass *pass, const Unit *unit, const KernelReach *reach) {
+  if (reach->has_slab)
+    return &placed_before;
+  if (reach->launch_hazard && !pass->options.shared_budget)
+    return reach->launch_hazard;
+  return reach->has_unique_code && !unit->stated_threads ? &single_body : NULL;
+}
+
 static void describe_launch(Pass *pass, Unit *unit, const KernelReach *reach) {
   LLVMValueRef kernel = unit->kernel;
-  unit->stated_threads = stated_threads(pass, kernel);
-  unit->is_exact = bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS) != 0;
+  // Slices rely only on a bound that a larger launch fails on.
+  if (bridge_block_is_bounded(kernel) || bridge_heeds_new_limits(kernel)) {
+    unit->stated_threads = stated_threads(pass, kernel);
+    unit->is_exact = bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS) != 0;
+  }
   unit->min_blocks = (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32);
   unit->shared_bytes = (int)MIN(reach->shared_bytes, MAX_STATIC_SHARED_BYTES);
   unit->slab_room = MAX_STATIC_SHARED_BYTES - unit->shared_bytes;
@@ -134,9 +158,7 @@ static void describe_launch(Pass *pass, Unit *unit, const KernelReach *reach) {
   if (pass->options.shared_budget)
     unit->slab_room = MIN(unit->slab_room, (int)pass->options.shared_budget);
   if (pass->options.slices && !is_called(kernel))
-    unit->no_slab = reach->has_slab               ? &placed_before
-                    : pass->options.shared_budget ? NULL
-                                                  : reach->launch_hazard;
+    unit->no_slab = reason_for_no_slab(pass, unit, reach);
 }
 
 static void delete_unused(Pass *pass, const Values *originals) {
@@ -144,9 +166,7 @@ static void delete_unused(Pass *pass, const Values *originals) {
   FOR_EACH (function, *originals) {
     if (map_get(&deleted, *function) || LLVMGetFirstUse(*function))
       continue;
-    LLVMLinkage linkage = LLVMGetLinkage(*function);
-    if (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ||
-        linkage == LLVMLinkOnceODRLinkage) {
+    if (is_internal(*function) || LLVMGetLinkage(*function) == LLVMLinkOnceODRLinkage) {
       set_add(pass->arena, &deleted, *function);
       bridge_delete_function(pass->analyses, *function);
     }
@@ -191,4 +211,32 @@ Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
       PUSH(pass->arena, &units, unit);
     }
   return units;
+}
+
+static bool is_exposed(LLVMValueRef function) {
+  FOR_EACH_USE (use, function)
+    if (direct_callee(LLVMGetUser(use)) != function ||
+        (int)bridge_operand_number(use) != LLVMGetNumOperands(LLVMGetUser(use)) - 1)
+      return true;
+  return !is_internal(function);
+}
+
+bool hide_callees(Pass *pass, const KernelReach *reach, Map *copies) {
+  Values exposed = {0};
+  for (size_t i = 1; i < reach->functions.count; i++)
+    if (!map_get(copies, reach->functions.at[i]) && is_exposed(reach->functions.at[i]))
+      PUSH(pass->arena, &exposed, reach->functions.at[i]);
+  if (pass->clones + exposed.count > pass->options.max_clones)
+    return false;
+  FOR_EACH (function, exposed) {
+    pass->clones++;
+    map_put(pass->arena, copies, *function, bridge_clone_function(*function, "_onchip"));
+  }
+  FOR_EACH (function, reach->functions) {
+    LLVMValueRef copy = map_get(copies, *function);
+    FOR_EACH_INSTRUCTION (call, copy ? copy : *function)
+      if (direct_callee(call) && map_get(copies, direct_callee(call)))
+        redirect(call, map_get(copies, direct_callee(call)));
+  }
+  return true;
 }
