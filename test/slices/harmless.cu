@@ -1,0 +1,26 @@
+// What only looks like waiting or unknown code is no reason to refuse a slab.
+// RUN: %slices %s -o %t.ptx 2>&1 | FileCheck %s --implicit-check-not=stays
+// RUN: %ptxas-verify %t.ptx
+// CHECK-COUNT-4: slices for 128 threads
+#include "Inputs/walk.h"
+
+extern "C" __device__ int vprintf(const char *, const char *);
+
+extern "C" __global__ void __launch_bounds__(128) work_queue(PARAMETERS) {
+  for (unsigned job; (job = atomicAdd(out, 1)) < n;)
+    out[job + 1] = walk(in[job], n);
+}
+
+extern "C" __global__ void __launch_bounds__(128) accumulates(PARAMETERS) {
+  for (int i = 0; i < n; i++)
+    atomicAdd(out, walk(in[i], n));
+}
+
+extern "C" __global__ void __launch_bounds__(128) looks_once(PARAMETERS) {
+  out[thread_in_grid()] = walk(*(const volatile unsigned *)in, n);
+}
+
+extern "C" __global__ void __launch_bounds__(128) prints(PARAMETERS) {
+  if (!walk(in[thread_in_grid()], n))
+    vprintf("zero", nullptr);
+}
