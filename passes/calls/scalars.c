@@ -1,5 +1,6 @@
 #include "calls/scalars.h"
 
+#include "bridge/call.h"
 #include "calls/trace.h"
 #include "copies/uses.h"
 #include "promote/address.h"
@@ -87,12 +88,16 @@ static int64_t promised_bytes(Pass *pass, LLVMValueRef call, unsigned operand) {
 
 static bool add_visit(Pass *pass, Footprint *footprint, const Visit *visit, int64_t start) {
   const Object *view = visit->view;
-  if (view->escapes.count || view->mixed.count || space_of(view->root) != SPACE_GENERIC ||
+  // No other argument points into the object, so comparisons come out as they did.
+  if (!escapes_only_to_comparisons(view) || view->mixed.count ||
+      space_of(view->root) != SPACE_GENERIC ||
       pointer_alignment(visit->call, visit->operand) > MAX_ALIGNMENT)
     return false;
   start += visit->offset;
   footprint->indexed |= !visit->has_offset || has_indexed_access(view) || has_merge(view) ||
                         view->comparisons.count || view->differences.count;
+  FOR_EACH (comparison, view->escapes)
+    footprint->indexed |= !LLVMIsNull(LLVMGetOperand(*comparison, 1));
   if (footprint->indexed)
     return true;
   if (start % pointer_alignment(visit->call, visit->operand))
@@ -220,6 +225,12 @@ static bool find_frame(Pass *pass, const Object *object, const Arguments *group,
     if (!is_fixed(address)) {
       Offsets offsets = possible_offsets(pass, object, address, first.user, promised, 1);
       *frame = (Frame){-1, promised, (unsigned)alignment_of(offsets, object->alignment)};
+      // Other memory must keep its contents until the callee would have read them.
+      if (object->mixed.count) {
+        frame->alignment = pointer_alignment(first.user, first.operand);
+        if (!by_value && !bridge_only_reads(first.user))
+          return false;
+      }
       return group->count == 1 && promised && !is_empty(offsets) && (by_value || !whole);
     }
     if (address->constant < 0 || address->constant > object->bytes)
@@ -343,8 +354,8 @@ static bool plan_object(Planner *planner, const Object *object) {
   planner->object = object;
   planner->choices.count = 0;
   planner->callees = 0;
-  if (!object->calls.count || object->escapes.count || object->mixed.count ||
-      !may_move(pass, object) || !plan_windows(planner) ||
+  if (!object->calls.count || !escapes_only_to_comparisons(object) || !may_move(pass, object) ||
+      !plan_windows(planner) ||
       pass->clones + planner->clones + planner->callees > pass->options.max_clones)
     return false;
   bool fits = true;

@@ -18,10 +18,17 @@ typedef struct {
   double size; // Once they are unrolled.
 } Fill;
 
-static bool is_foldable(const Object *object, LLVMValueRef instruction) {
+// One loop may fill several tables.
+static bool is_table_store(const Fill *fill, LLVMValueRef store) {
+  LLVMValueRef root = base_pointer(LLVMGetOperand(store, 1));
+  return address_of(fill->object, LLVMGetOperand(store, 1)) ||
+         (LLVMIsAAllocaInst(root) && find_reach(fill->pass, root).writes == 1);
+}
+
+static bool is_foldable(const Fill *fill, LLVMValueRef instruction) {
   switch (opcode_of(instruction)) {
   case LLVMStore:
-    return address_of(object, LLVMGetOperand(instruction, 1));
+    return is_table_store(fill, instruction);
   case LLVMLoad:
     return !LLVMGetVolatile(instruction) &&
            bridge_fixed_contents(base_pointer(LLVMGetOperand(instruction, 0)));
@@ -55,9 +62,12 @@ static bool will_fold(const Fill *fill, LoopRef nest, LLVMValueRef value) {
 static bool has_known_operands(const Fill *fill, LoopRef nest, LLVMValueRef instruction) {
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
     LLVMValueRef operand = LLVMGetOperand(instruction, i);
-    const Address *address = address_of(fill->object, operand);
-    if (!LLVMIsAConstant(operand) && !LLVMValueIsBasicBlock(operand) &&
-        !(address && is_fixed(address)) && !will_fold(fill, nest, operand))
+    int64_t offset = 0;
+    bool is_local_address =
+        is_pointer(operand) &&
+        LLVMIsAAllocaInst(bridge_strip_offsets(fill->pass->module, operand, &offset));
+    if (!LLVMIsAConstant(operand) && !LLVMValueIsBasicBlock(operand) && !is_local_address &&
+        !will_fold(fill, nest, operand))
       return false;
   }
   return true;
@@ -80,7 +90,7 @@ static bool add_nest(Fill *fill, LoopRef nest) {
     if (bridge_loop_header(own) == *block)
       PUSH(fill->pass->arena, &headers, *block);
     FOR_EACH_IN_BLOCK (instruction, *block) {
-      if (!is_foldable(fill->object, instruction) || !has_known_operands(fill, nest, instruction))
+      if (!is_foldable(fill, instruction) || !has_known_operands(fill, nest, instruction))
         return false;
       size += runs;
     }
@@ -109,19 +119,25 @@ static bool plan_fill(Fill *fill) {
       object->escapes.count || object->mixed.count)
     return false;
   Map writes = {0};
+  Map writing_blocks = {0};
   bool is_looked_up = object->calls.count;
   FOR_EACH (access, object->accesses) {
-    if (access->writes)
+    if (access->writes) {
       map_put(pass->arena, &writes, access->instruction, access);
+      set_add(pass->arena, &writing_blocks, LLVMGetInstructionParent(access->instruction));
+    }
     is_looked_up |= !access->writes && is_indexed(access);
   }
   if (!is_looked_up)
     return false;
   // In program order, since one loop may go on from where another has stopped.
-  FOR_EACH (block, fill->blocks)
+  FOR_EACH (block, fill->blocks) {
+    if (!map_get(&writing_blocks, *block))
+      continue;
     FOR_EACH_IN_BLOCK (instruction, *block)
       if (map_get(&writes, instruction) && !writes_constants(fill, map_get(&writes, instruction)))
         return false;
+  }
   if (!fill->headers.count || fill->size > (double)BUDGET_FACTOR * pass->options.unroll_budget)
     return false;
   Reach reach = find_reach(pass, object->root);

@@ -29,8 +29,9 @@ bool escapes_only_to_comparisons(const Object *object) {
   FOR_EACH (escape, object->escapes)
     if (!LLVMIsAICmpInst(*escape))
       return false;
-  // An analysis that gave up names just one user, and has no accesses.
-  return !object->escapes.count || object->accesses.count || object->calls.count;
+  // An analysis that gave up names just one user, and leaves pointers without an address.
+  return address_of(object, object->pointers.count ? object->pointers.at[object->pointers.count - 1]
+                                                   : object->root);
 }
 
 double frequency_of(Pass *pass, LLVMValueRef instruction) {

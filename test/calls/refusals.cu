@@ -88,3 +88,16 @@ CALLED unsigned clear_then_read(Words copy, unsigned *memory, unsigned h) {
 extern "C" __global__ void global_source_changes(BUFFERS) {
   out[64] = clear_then_read(*(Words *)out, out, in[0]);
 }
+
+CALLED unsigned write_between(const uint2 &v, unsigned *memory) {
+  unsigned before = v.x;
+  *memory = 5;
+  return before + v.x + v.y;
+}
+
+// CHECK-DAG: 'either' (8 bytes) stays {{.*}}[mixed-pointer]
+// LAUNCH: block=32
+extern "C" __global__ void other_memory_changes(BUFFERS) {
+  uint2 either = {id(), 1}, *own = (uint2 *)out + id();
+  own->y = write_between(id() & 1 ? *own : either, &own->x);
+}

@@ -165,3 +165,42 @@ extern "C" __global__ void unequal_alignments(BUFFERS) {
   widen(&s.narrow, &s.wide);
   out[id()] = s.wide >> 3;
 }
+
+CALLED void square(unsigned h, unsigned *result) {
+  if (result)
+    *result = h * h;
+}
+
+// CHECK-LABEL: .entry optional_result(
+// LAUNCH: block=32
+extern "C" __global__ void optional_result(BUFFERS) {
+  unsigned result = 0;
+  square(in[id()], &result);
+  square(n, id() & 1 ? out + 100 + id() : nullptr);
+  out[id()] = result;
+}
+
+CALLED unsigned digest(const unsigned *begin, const unsigned *end) {
+  unsigned h = 0;
+  ROLLED for (; begin != end; begin++) h = mix(h, *begin);
+  return h;
+}
+
+// CHECK-LABEL: .entry range(
+// LAUNCH: block=32
+extern "C" __global__ void range(BUFFERS) {
+  ONCHIP_REGISTERS unsigned a[5];
+  fill(a, in);
+  out[id()] = digest(a + 1, a + 5) + digest(in, in + n);
+}
+
+CALLED unsigned product(const uint4 &v) { return v.x * v.y + v.w; }
+CALLED unsigned product_of_copy(uint4 v) { return v.x * v.z + v.w; }
+
+// CHECK-LABEL: .entry local_or_global(
+// LAUNCH: block=64
+extern "C" __global__ void local_or_global(BUFFERS) {
+  uint4 pad = {id(), 1, 2, 3};
+  const uint4 &v = id() < n ? ((const uint4 *)in)[id()] : pad;
+  out[id()] = product(v) ^ product_of_copy(v);
+}

@@ -93,11 +93,13 @@ extern "C" __global__ void of_global_addresses(BUFFERS) {
 // LAUNCH: block=64
 extern "C" __global__ void computed_by_loops(BUFFERS) {
   unsigned crc[256];
+  unsigned char reversed[256];
   for (unsigned i = 0; i < 256; i++) {
     unsigned c = i;
     for (int bit = 0; bit < 8; bit++)
       c = c & 1 ? 0xedb88320u ^ c >> 1 : c >> 1;
     crc[i] = c;
+    reversed[i] = __builtin_bitreverse8(i);
   }
   float grid[2][150];
   unsigned state = 1;
@@ -106,7 +108,7 @@ extern "C" __global__ void computed_by_loops(BUFFERS) {
       grid[row][column] = (float)__popc(state = mix(state, column)) / (row + 3);
   unsigned h = in[id()];
   for (int i = 0; i < n; i++)
-    h = crc[h & 255] ^ h >> 8 ^ __float_as_uint(grid[i & 1][h % 150]);
+    h = crc[reversed[h & 255]] ^ h >> 8 ^ __float_as_uint(grid[i & 1][h % 150]);
   out[id()] = h;
 }
 
