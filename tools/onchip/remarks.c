@@ -87,6 +87,15 @@ static json_t *entry_for(json_t *collected, const char *symbol) {
   return entry;
 }
 
+// Copies of one array may be held by different accesses, and one example is enough.
+static char *identity_of(json_t *item) {
+  json_t *essence = json_copy(item);
+  json_object_del(essence, "access");
+  char *text = checked(json_dumps(essence, JSON_COMPACT));
+  json_decref(essence);
+  return text;
+}
+
 void remarks_collect(const onchip_remark *remark, void *user) {
   if (equal(remark->name, "Kernel")) {
     json_t *kernel = entry_for(user, remark->function);
@@ -97,7 +106,7 @@ void remarks_collect(const onchip_remark *remark, void *user) {
   }
   json_t *item = json_object();
   const char *list = describe(item, remark);
-  char *text = checked(json_dumps(item, JSON_COMPACT));
+  char *text = identity_of(item);
   for (size_t i = 0; i < remark->argument_count; i++)
     if (equal(remark->arguments[i].key, "Kernel"))
       json_object_set(json_object_get(entry_for(user, remark->arguments[i].value), list), text,

@@ -191,7 +191,8 @@ static void put_file(const Page *page, const json_t *file) {
     put_kernel(page, kernel, text_at(file, "arch"));
   const json_t *outside = json_object_get(file, "outside_kernels");
   if (has_remarks(outside)) {
-    fputs("<section><h3>Outside the kernels</h3>", page->stream);
+    fputs("<section><h3>Functions that no kernel here calls, once inlining is done</h3>",
+          page->stream);
     put_remarks(page, outside);
     fputs("</section>\n", page->stream);
   }

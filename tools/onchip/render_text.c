@@ -162,7 +162,9 @@ static void put_file(const Terminal *out, const json_t *file) {
   }
   const json_t *outside = json_object_get(file, "outside_kernels");
   if (has_remarks(outside)) {
-    put(out, BOLD, format("Outside the kernels of %s\n", text_at(file, "path")));
+    put(out, BOLD,
+        format("Functions of %s that no kernel there calls, once inlining is done\n",
+               text_at(file, "path")));
     put_remarks(out, outside);
     fputc('\n', out->stream);
   }
