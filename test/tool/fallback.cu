@@ -1,8 +1,8 @@
 // A fallback body keeps its frame. The report and the check say so, and a bound removes it.
 // REQUIRES: ptxas
-// RUN: %onchip report %s %quick | FileCheck %s
-// RUN: %exits 1 %onchip check %s %quick --max-stack 0 2>&1 | grep 'note: .*fallback body'
-// RUN: %onchip check %s %quick --max-stack 0 --block-size 128
+// RUN: %onchip report %s %quick --options place=shared | FileCheck %s
+// RUN: %exits 1 %onchip check %s %quick --options place=shared --max-stack 0 2>&1 | grep 'note: .*fallback body'
+// RUN: %onchip check %s %quick --options place=shared --max-stack 0 --block-size 128
 
 // CHECK: stack bytes 128 128
 // CHECK: note: the figures include a fallback body
