@@ -1,6 +1,7 @@
 target_sources(onchip_passes PRIVATE
   ../bridge/pointer.cpp
   access.c
+  burst.c
   casts.c
   explain.c
   global.c
@@ -15,6 +16,7 @@ target_sources(onchip_passes PRIVATE
   rewrite.c
   shared.c
   specialise.c
+  twin.c
   variant.c
   widen.c
 )

@@ -36,6 +36,10 @@ static const Reason fixed_callee = {
 static const Reason nullable_argument = {"nullable-argument",
                                          "it may be null, which no shared pointer can say",
                                          "pass a pointer that is never null, and a flag"};
+static const Reason long_run_of_loads = {
+    "long-run-of-loads",
+    "the callee loads so much at once that a copy may need too many registers for a large block",
+    "give __launch_bounds__ to each kernel that reaches the callee"};
 
 static const Reason scoped_atomic = {
     "scoped-atomic", "LLVM has no other form for a scoped atomic outside shared memory",
@@ -86,6 +90,8 @@ static const Reason *argument_reason(Origins *origins, LLVMValueRef call, unsign
     return NULL;
   if (!can_specialise(origins, call))
     return &fixed_callee;
+  if (risks_burst(origins, call, argument, SPACE_SHARED))
+    return &long_run_of_loads;
   return origin.nullable ? &nullable_argument : &clone_limit;
 }
 

@@ -7,6 +7,9 @@
 // More than any block's shared memory, and less than the window that maps it.
 enum { NEAR_BYTES = 1 << 20 };
 
+// More than an array that 32 bits can index, and less than a tag in a pointer's unused bits.
+static const int64_t far_bytes = (int64_t)1 << 40;
+
 static const Origin number = {.kind = ORIGIN_NUMBER};
 
 static bool is_number(Origin origin) {
@@ -33,9 +36,11 @@ static bool operand_within(Pass *pass, LLVMValueRef user, unsigned index, int64_
 // Whether `operation` keeps a shared address shared, given its other operand.
 static bool stays_shared(Pass *pass, LLVMValueRef operation, unsigned other, Origin origin) {
   LLVMOpcode opcode = opcode_of(operation);
-  if (opcode == LLVMAdd || (opcode == LLVMSub && other == 1))
-    return (is_number(origin) && !LLVMIsAConstant(LLVMGetOperand(operation, other))) ||
-           operand_within(pass, operation, other, -NEAR_BYTES, NEAR_BYTES);
+  if (opcode == LLVMAdd || (opcode == LLVMSub && other == 1)) {
+    bool is_index = is_number(origin) && !LLVMIsAConstant(LLVMGetOperand(operation, other));
+    int64_t reach = is_index ? far_bytes : NEAR_BYTES;
+    return operand_within(pass, operation, other, -reach, reach);
+  }
   if (opcode == LLVMAnd || calls_intrinsic(operation, "llvm.ptrmask."))
     return operand_within(pass, operation, other, -NEAR_BYTES, -1);
   return (opcode == LLVMOr || opcode == LLVMXor) &&

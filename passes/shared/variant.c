@@ -1,5 +1,6 @@
 // Which variant of its callee a call runs.
 #include "shared/access.h"
+#include "shared/burst.h"
 #include "shared/origin.h"
 #include "shared/pointer.h"
 
@@ -9,9 +10,14 @@
 enum { VARIANTS_FOR_EACH_CLONE = 4 };
 
 typedef struct {
+  bool wanted;   // Its space would be of use.
+  bool in_burst; // A long run of loads goes through it.
+} Parameter;
+
+typedef struct {
   bool copyable;
   bool has_atomics; // PTX has none for local memory, and the back end fails on some.
-  bool *wanted;     // For each parameter.
+  Parameter *parameters;
 } Callee;
 
 Variant *plain_variant(Origins *origins, LLVMValueRef function) {
@@ -83,24 +89,25 @@ static bool passes_address_on(LLVMValueRef user) {
          LLVMIsAInsertValueInst(user) || calls_intrinsic(user, "llvm.ptrmask.");
 }
 
-static bool is_wanted(Pass *pass, LLVMValueRef parameter) {
+static Parameter describe_parameter(Pass *pass, LLVMValueRef parameter, const Map *bursts) {
   static const char *const fixed[] = {"byval", "byref", "sret", "inalloca", "preallocated"};
+  Parameter found = {0};
   if (!is_pointer_in(parameter, SPACE_GENERIC))
-    return false;
+    return found;
   for (size_t i = 0; i < COUNT_OF(fixed); i++)
     if (find_attribute(function_of(parameter), argument_number(parameter) + 1, fixed[i]))
-      return false;
+      return found;
   Values addresses = {0};
   Map seen = {0};
   PUSH(pass->arena, &addresses, parameter);
   for (size_t i = 0; i < addresses.count; i++)
     FOR_EACH_USE (use, addresses.at[i]) {
-      if (gains_from_space(use))
-        return true;
+      found.wanted |= gains_from_space(use);
+      found.in_burst |= map_get(bursts, LLVMGetUser(use)) != NULL;
       if (passes_address_on(LLVMGetUser(use)) && set_add(pass->arena, &seen, LLVMGetUser(use)))
         PUSH(pass->arena, &addresses, LLVMGetUser(use));
     }
-  return false;
+  return found;
 }
 
 static const Callee *describe_callee(Origins *origins, LLVMValueRef function) {
@@ -112,9 +119,10 @@ static const Callee *describe_callee(Origins *origins, LLVMValueRef function) {
   callee->copyable = is_copyable(function);
   FOR_EACH_INSTRUCTION (instruction, function)
     callee->has_atomics |= is_atomic(instruction);
-  callee->wanted = NEW(pass->arena, bool, LLVMCountParams(function));
+  Map bursts = find_bursts(pass, function);
+  callee->parameters = NEW(pass->arena, Parameter, LLVMCountParams(function));
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
-    callee->wanted[i] = is_wanted(pass, LLVMGetParam(function, i));
+    callee->parameters[i] = describe_parameter(pass, LLVMGetParam(function, i), &bursts);
   map_put(pass->arena, &origins->callees, function, callee);
   return callee;
 }
@@ -128,7 +136,19 @@ bool can_specialise(Origins *origins, LLVMValueRef call) {
 bool wants_space(Origins *origins, LLVMValueRef call, unsigned argument) {
   LLVMValueRef callee = known_callee(call);
   return callee && argument < LLVMCountParams(callee) &&
-         describe_callee(origins, callee)->wanted[argument];
+         describe_callee(origins, callee)->parameters[argument].wanted;
+}
+
+// Shared loads have no long wait to overlap, so a bound on the block is all that they need.
+bool risks_burst(Origins *origins, LLVMValueRef call, unsigned argument, unsigned space) {
+  LLVMValueRef callee = known_callee(call);
+  if (!describe_callee(origins, callee)->parameters[argument].in_burst)
+    return false;
+  if (!origins->unbounded) {
+    origins->unbounded = NEW(origins->pass->arena, Map, 1);
+    *origins->unbounded = find_unbounded_functions(origins->pass);
+  }
+  return space != SPACE_SHARED || map_get(origins->unbounded, callee);
 }
 
 static Variant *find_variant(Origins *origins, Variant *plain, unsigned *spaces) {
@@ -159,7 +179,8 @@ Variant *called_variant(Origins *origins, Variant *caller, LLVMValueRef call) {
     Origin origin = ask(origins, caller, LLVMGetOperand(call, i));
     pending |= origin.kind == ORIGIN_PENDING;
     spaces[i] = signature_space(origin);
-    if (spaces[i] == SPACE_LOCAL && describe_callee(origins, plain->function)->has_atomics)
+    if ((spaces[i] == SPACE_LOCAL && describe_callee(origins, plain->function)->has_atomics) ||
+        risks_burst(origins, call, i, spaces[i]))
       spaces[i] = SPACE_GENERIC;
     specific |= spaces[i] != SPACE_GENERIC;
   }

@@ -43,6 +43,21 @@ extern "C" __global__ void swizzled(const unsigned *in, unsigned *out, int n) {
   out[blockIdx.x * 64 + threadIdx.x] = sum + *(unsigned *)((Address)tile + 4 * n);
 }
 
+// The arithmetic is done on the offset, so no generic address is ever made.
+// CHECK-LABEL: .entry on_offsets(
+// CHECK-NOT: {{cvta(\.to)?\.shared|xor\.b64}}
+// LAUNCH: block=64,1,1 dynamic=2048
+extern "C" __global__ void on_offsets(const unsigned *in, unsigned *out, int n) {
+  extern __shared__ char pool[];
+  unsigned *tile = (unsigned *)(((Address)pool + 127) & ~(Address)127);
+  fill(tile, in);
+  unsigned sum = *__builtin_align_down(tile + threadIdx.x, 16);
+  Address at = (Address)(tile + threadIdx.x);
+  for (int i = 0; i < n; i++, at += 4 * (sum & 1))
+    sum = sum * 3 + *(unsigned *)(at ^ 4 * (i & 31));
+  out[blockIdx.x * 64 + threadIdx.x] = sum;
+}
+
 // CHECK-LABEL: .entry refused(
 // CHECK-COUNT-3: {{ld\.[bu]32}}
 // LAUNCH: block=64,1,1
