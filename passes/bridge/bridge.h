@@ -71,8 +71,9 @@ unsigned bridge_loop_trips(Analyses *analyses, LoopRef loop);
 unsigned bridge_loop_max_trips(Analyses *analyses, LoopRef loop);
 // The constant by which a pointer moves in each iteration; 0 where there is none.
 int64_t bridge_loop_pointer_step(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
-// Whether the trip count can be computed before the loop starts, but only by a division.
-bool bridge_loop_count_divides(Analyses *analyses, LoopRef loop);
+// How the trip count can be computed before the loop starts.
+typedef enum { COUNT_UNKNOWN, COUNT_CONSTANT, COUNT_PLAIN, COUNT_BY_DIVISION } LoopCount;
+LoopCount bridge_loop_count(Analyses *analyses, LoopRef loop);
 // Whether the pointer follows the loop's counters alone.
 bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
 bool bridge_loop_forbids_unrolling(LoopRef loop);

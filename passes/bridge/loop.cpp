@@ -88,11 +88,14 @@ bool bridge_loop_forbids_unrolling(LoopRef loop) {
   return hasUnrollTransformation(unwrap(loop)) & TM_Disable;
 }
 
-bool bridge_loop_count_divides(Analyses *analyses, LoopRef loop) {
+LoopCount bridge_loop_count(Analyses *analyses, LoopRef loop) {
   const SCEV *count = evolutionOf(analyses, loop).getBackedgeTakenCount(unwrap(loop));
-  return !isa<SCEVCouldNotCompute>(count) && SCEVExprContains(count, [](const SCEV *part) {
+  if (isa<SCEVCouldNotCompute, SCEVConstant>(count))
+    return isa<SCEVConstant>(count) ? COUNT_CONSTANT : COUNT_UNKNOWN;
+  auto divides = [](const SCEV *part) {
     return isa<SCEVUDivExpr>(part) && !isa<SCEVConstant>(cast<SCEVUDivExpr>(part)->getRHS());
-  });
+  };
+  return SCEVExprContains(count, divides) ? COUNT_BY_DIVISION : COUNT_PLAIN;
 }
 
 bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {

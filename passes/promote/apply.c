@@ -110,8 +110,11 @@ static void move_to_slab(const Application *application, LLVMValueRef function,
   FOR_EACH (candidate, *sliced) {
     Layout *layout = analyse_again(pass, (*candidate)->part);
     PUSH(pass->arena, &layouts, layout);
-    if (slab.has_fallback)
-      set_tag(pass, layout->object->root, TAG_FALLBACK, "body");
+    if (!slab.has_fallback)
+      continue;
+    set_tag(pass, layout->object->root, TAG_FALLBACK, "body");
+    // The debugger would show this copy in the body on the slab too.
+    bridge_forget_variable(layout->object->root);
   }
   Entry entry = build_entry(pass, function, slab, function == application->survey->unit->kernel);
   for (size_t i = 0; i < sliced->count; i++) {

@@ -45,17 +45,22 @@
 #define COUNTER_SPREAD 6.0     // Distinct values in a warp of an index that counts up and down.
 #define MERGE_SHARE (1.0 / 16) // Moves at each step of a shift, by the square of the words.
 #define WARY_LOCAL_SHARE 0.8   // Of the cost of local memory, where lanes agree more than we think.
+#define WARY_ISSUE_FACTOR 1.25  // Where the mix of instructions leaves pipelines idle.
+#define WARY_SPREAD_SHARE 0.4 // Of what a read costs for its spread, as in a search.
+#define STREAMED_GATHER_SHARE 0.1 // An array in local memory whose index is the same in a warp.
 #define SURE_ODDS 0.55         // An access that is reached less often in its loop may be rare,
 #define WARY_CONDITIONAL_SHARE 0.4 // and then cost only this share.
 
 // Margins, as ratios of estimated times.
-#define COLD_SHARE 0.02       // An array that costs less of its kernel's time is left alone.
-#define SELECT_MARGIN 1.02    // For an indexed array to go to registers.
-#define SLAB_MARGIN 1.12      // For a slab to beat local memory.
-#define UNROLLED_MARGIN 1.25  // For a slab to beat unrolling, which also folds the code around it.
-#define EXCUSING_GAIN 2.5     // For a slab to leave a common block size to the second body.
-#define TURN_PENALTY 1.02     // For the barriers.
-#define FALLBACK_PENALTY 1.02 // For the code and the stack frame.
+#define COLD_SHARE 0.02        // An array that costs less of its kernel's time is left alone.
+#define SELECT_MARGIN 1.02     // For an indexed array to go to registers.
+#define SLAB_MARGIN 1.12       // For a slab to beat local memory.
+#define UNROLLED_MARGIN 1.25   // For a slab to beat unrolling, which also folds the code around it.
+#define EXCUSING_GAIN 2.5      // For a plan that loses a little in some launches.
+#define OCCUPANCY_EXPONENT 0.5 // The gain that makes up for lost warps, by their ratio.
+#define LATENCY_MARGIN 1.5     // For selects that make a warp wait longer.
+#define TURN_PENALTY 1.02      // For the barriers.
+#define FALLBACK_PENALTY 1.02  // For the code and the stack frame.
 
 // The least gain that a slab must promise, on a wary outlook.
 #define COMMON_BLOCK_FLOOR 0.97 // At 64 to 256 threads a block.
@@ -76,6 +81,7 @@
 #define MAX_POINTER_TABLE_BYTES 64
 #define MAX_UNROLL_TRIPS 256
 #define MAX_UNROLL_PERIOD 16
+#define UNROLLED_ANYWAY_INSTRUCTIONS 36 // Half of LLVM's threshold for NVPTX.
 #define OVERLAP_ITERATIONS 4        // Of a loop that streams from global memory,
 #define MAX_OVERLAP_INSTRUCTIONS 64 // if its body is no larger.
 

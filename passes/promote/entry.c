@@ -22,6 +22,22 @@ static LLVMValueRef build_thread_number(Pass *pass) {
   return number;
 }
 
+// Turns cost nothing while other blocks keep the multiprocessor busy. In a small grid they would
+// only put one group's time after another's.
+static LLVMValueRef build_turns_pay(Pass *pass, Slab slab) {
+  LLVMBuilderRef builder = pass->builder;
+  LLVMValueRef blocks = LLVMBuildMul(builder, build_register(pass, "nctaid", 'x'),
+                                     build_register(pass, "nctaid", 'y'), "");
+  blocks = LLVMBuildMul(builder, blocks, build_register(pass, "nctaid", 'z'), "blocks");
+  LLVMValueRef enough =
+      LLVMBuildMul(builder, build_intrinsic(pass, "llvm.nvvm.read.ptx.sreg.nsmid", NULL, 0),
+                   constant_i32(pass, slab.least_blocks), "");
+  LLVMValueRef is_large = LLVMBuildICmp(builder, LLVMIntUGE, blocks, enough, "");
+  LLVMValueRef needs_none = LLVMBuildICmp(builder, LLVMIntULE, build_block_size(pass),
+                                          constant_i32(pass, slab.threads), "");
+  return LLVMBuildOr(builder, is_large, needs_none, "");
+}
+
 // Leaves the fixed-size allocas alone in the entry block, and returns the block after it.
 static LLVMBasicBlockRef split_off_allocas(Pass *pass, LLVMValueRef function) {
   LLVMValueRef first = NULL;
@@ -98,6 +114,8 @@ Entry build_entry(Pass *pass, LLVMValueRef function, Slab slab, bool is_kernel) 
     build_before(pass, LLVMGetBasicBlockTerminator(start));
     LLVMValueRef fits = LLVMBuildICmp(pass->builder, LLVMIntULE, build_block_size(pass),
                                       constant_i32(pass, slab.served), "fits");
+    if (slab.least_blocks)
+      fits = LLVMBuildAnd(pass->builder, fits, build_turns_pay(pass, slab), "");
     replace_branch(pass, start, fits, body, fallback);
   }
   build_before(pass, entry.anchor);

@@ -42,14 +42,20 @@ static double memory_cycles(const Unit *unit, Load load, int blocks, int threads
          load.cost.gathers * gather_misses * GATHER_MISS_CYCLES;
 }
 
+static int registers_of(const Unit *unit, Load load) {
+  return MIN(load.words + REGISTER_OVERHEAD, unit->registers.most);
+}
+
 double time_at(const Unit *unit, Load load, int threads, Outlook outlook) {
-  int registers = MIN(load.words + REGISTER_OVERHEAD, unit->registers.most);
-  int blocks =
-      resident_blocks(unit->target, threads, registers, unit->shared_bytes + load.slab_bytes);
+  int blocks = resident_blocks(unit->target, threads, registers_of(unit, load),
+                               unit->shared_bytes + load.slab_bytes);
+  if (load.most_blocks)
+    blocks = MIN(blocks, load.most_blocks);
   if (!blocks)
     return INFINITY;
   int running = load.slab_threads ? MIN(threads, load.slab_threads) : threads;
   double warps = blocks * ceil((double)running / WARP_THREADS);
+  load.cost.issue *= outlook == OUTLOOK_WARY ? WARY_ISSUE_FACTOR : 1;
   // Issue and memory overlap, but never fully.
   double busy = hypot(load.cost.issue, memory_cycles(unit, load, blocks, threads, outlook));
   // A sum of latencies misses what ptxas overlaps and what lanes wait for, so it only places a
@@ -59,6 +65,16 @@ double time_at(const Unit *unit, Load load, int threads, Outlook outlook) {
                                            : MIN(MAX(load.cost.latency, bare * LEAST_HIDING_WARPS),
                                                  bare * USUAL_HIDING_WARPS);
   return cbrt(pow(busy, 3) + pow(waiting / warps, 3));
+}
+
+int usual_threads(const Unit *unit) {
+  return unit->stated_threads ? unit->stated_threads : 128;
+}
+
+int usual_warps(const Unit *unit, Load load) {
+  int threads = usual_threads(unit);
+  return resident_blocks(unit->target, threads, registers_of(unit, load), unit->shared_bytes) *
+         (int)round_up(threads, WARP_THREADS) / WARP_THREADS;
 }
 
 double usual_time(const Unit *unit, Load load) {

@@ -36,7 +36,7 @@ bool fits_registers(RegisterLimit limit, int words) {
 bool fits_pressure(RegisterLimit limit, Pressure pressure) {
   return fits_registers(limit, pressure.in_order) ||
          (pressure.in_order + PRESSURE_NOISE <= limit.most &&
-          pressure.least + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <= limit.most);
+          pressure.carried + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <= limit.most);
 }
 
 static uint64_t fingerprint(const KernelReach *reach) {
@@ -65,7 +65,7 @@ static Pressure kernel_pressure(Pass *pass, const KernelReach *reach) {
   Pressure most = {0};
   FOR_EACH (function, reach->functions) {
     Pressure pressure = measure_pressure(pass, *function);
-    most = (Pressure){MAX(most.least, pressure.least), MAX(most.in_order, pressure.in_order),
+    most = (Pressure){MAX(most.least, pressure.least), MAX(most.carried, pressure.carried), MAX(most.in_order, pressure.in_order),
                       most.calls || pressure.calls};
   }
   return most;

@@ -23,8 +23,10 @@ static const Reason not_packable = {"not-packable", "its elements don't fit 64 b
 // and exactly on its draft.
 static Load hopeful_move(Load load, const Candidate *candidate, Choice choice) {
   Load moved = move_load(load, candidate, CHOICE_LOCAL, choice);
-  if (choice == CHOICE_UNROLLED)
-    moved.words = MAX(load.words, candidate->words[choice]);
+  if (choice == CHOICE_UNROLLED) {
+    moved.unrolled_words += candidate->words[choice];
+    moved.words = MAX(load.words, moved.unrolled_words);
+  }
   return moved;
 }
 
@@ -32,6 +34,15 @@ static bool is_wanted(Want want, Choice choice) {
   if (want == WANT_PACKED)
     return choice == CHOICE_PACKED;
   return want == WANT_AUTO || want == WANT_REGISTERS;
+}
+
+// Selects run whether or not local memory would have been busy, and a kernel with too few warps to
+// be limited by anything but latency waits for each of them.
+static bool selects_are_safe(const Unit *unit, Load before, Load after) {
+  int threads = usual_threads(unit);
+  double gain =
+      time_at(unit, before, threads, OUTLOOK_WARY) / time_at(unit, after, threads, OUTLOOK_WARY);
+  return gain >= (after.cost.latency > before.cost.latency * SLAB_MARGIN ? LATENCY_MARGIN : 1);
 }
 
 // The best place but a slice, given the choices so far.
@@ -43,7 +54,8 @@ static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) 
       continue;
     Load moved = hopeful_move(load, candidate, choice);
     double time = usual_time(unit, moved) * (choice == CHOICE_UNROLLED ? 1 : SELECT_MARGIN);
-    if (time >= best_time)
+    if (time >= best_time || (choice != CHOICE_PACKED && candidate->want == WANT_AUTO &&
+                              !selects_are_safe(unit, load, moved)))
       continue;
     if (!fits_registers(unit->registers, moved.words)) {
       candidate->reason = &register_limit;
@@ -104,5 +116,9 @@ const Reason *check_unrolled(const Survey *survey, Pressure pressure) {
     load = move_load(load, candidate, CHOICE_LOCAL, CHOICE_UNROLLED);
   }
   load.words = pressure.in_order;
-  return usual_time(survey->unit, load) <= usual_time(survey->unit, local) ? NULL : &no_gain;
+  // A kernel that waits for global memory needs every warp, more than the model shows.
+  double lost = (double)usual_warps(survey->unit, local) / MAX(usual_warps(survey->unit, load), 1);
+  double needed = pow(MAX(lost, 1), OCCUPANCY_EXPONENT);
+  return usual_time(survey->unit, load) * needed <= usual_time(survey->unit, local) ? NULL
+                                                                                    : &no_gain;
 }

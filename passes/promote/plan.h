@@ -8,7 +8,8 @@
 typedef struct {
   int threads;       // That it has slices for; 0 where there is no slab.
   int served;        // The largest block that runs on it. Beyond `threads`, groups take turns.
-  bool has_fallback; // Larger blocks run a second body, with the arrays in local memory.
+  int least_blocks;  // For each multiprocessor, in a grid whose blocks take turns; 0 for any grid.
+  bool has_fallback; // Other launches run a second body, with the arrays in local memory.
 } Slab;
 
 Slab plan_places(Pass *pass, Survey *survey);

@@ -159,6 +159,7 @@ static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, P
     words += words_of(liveness, *value);
     sure += sure_words(liveness, *value);
   }
+  pressure->carried = MAX(pressure->carried, words);
   pressure->least = MAX(pressure->least, (int)sure);
   for (LLVMValueRef user = LLVMGetLastInstruction(block); user && !LLVMIsAPHINode(user);
        user = LLVMGetPreviousInstruction(user)) {

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { WORD_BYTES = 4, SECTORS_IN_ROW = 4, MAX_COUNTER_VALUES = 24 };
+enum { WORD_BYTES = 4, SCHEDULERS = 4, SECTORS_IN_ROW = 4, MAX_COUNTER_VALUES = 24 };
 
 static double words_of(const Part *part, const Access *access) {
   return (double)round_up(bytes_within(part, access), WORD_BYTES) / WORD_BYTES;
@@ -81,13 +81,15 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
       once.doubtful =
           once.memory *
           (map_get(&reading_loops, outermost_loop(pass, access)) ? 1 - WARY_CONDITIONAL_SHARE : 1);
+    else if (!access->writes)
+      once.doubtful = words * (read - LOCAL_READ_CYCLES) * (1 - WARY_SPREAD_SHARE);
     cost = add_cost(cost, once, weight_of(profile, access->instruction));
   }
   return cost;
 }
 
 static Cost price_instructions(double count, double cycles, double depth) {
-  return (Cost){.issue = count * cycles, .latency = count + depth * INSTRUCTION_LATENCY};
+  return (Cost){.issue = count * cycles, .latency = count * cycles * SCHEDULERS + depth * INSTRUCTION_LATENCY};
 }
 
 static int64_t narrowest_access(const Part *part) {

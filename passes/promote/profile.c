@@ -1,6 +1,7 @@
 #include "promote/profile.h"
 
 #include "promote/constants.h"
+#include "promote/tags.h"
 #include "promote/target.h"
 #include "support/ir.h"
 
@@ -228,12 +229,17 @@ static Cost instruction_cost(Pass *pass, LLVMValueRef instruction, bool *waited)
   }
 }
 
-static bool is_gather(const Profile *profile, LLVMValueRef instruction) {
+static double gather_share(Pass *pass, const Profile *profile, LLVMValueRef instruction) {
   if (!LLVMIsALoadInst(instruction))
-    return false;
+    return 0;
   LLVMValueRef pointer = LLVMGetOperand(instruction, 0);
-  return space_of(base_pointer(pointer)) <= SPACE_GLOBAL &&
-         may_diverge(profile->data_divergence, pointer);
+  LLVMValueRef base = base_pointer(pointer);
+  if (get_tag(pass, base, TAG_LIBRARY))
+    return 0;
+  // An array that must stay in local memory lives in the same cache.
+  if (LLVMIsAAllocaInst(base))
+    return may_diverge(profile->divergence, pointer) ? 1 : STREAMED_GATHER_SHARE;
+  return space_of(base) <= SPACE_GLOBAL && may_diverge(profile->data_divergence, pointer);
 }
 
 Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls,
@@ -249,7 +255,8 @@ Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *obje
   Map own = {0};
   FOR_EACH (object, *objects)
     FOR_EACH (access, (*object)->accesses)
-      if (!(*object)->obstacle && !LLVMIsAMemCpyInst(access->instruction))
+      if (!(*object)->obstacle && (*object)->bytes <= pass->options.max_object_bytes &&
+          !LLVMIsAMemCpyInst(access->instruction))
         set_add(pass->arena, &own, access->instruction);
   FOR_EACH (block, blocks) {
     bool waited = false;
@@ -261,7 +268,7 @@ Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *obje
       // One address for the warp is one access, and the members of a record share their miss.
       if (LLVMIsALoadInst(instruction) && !may_diverge(profile->divergence, instruction))
         cost.memory = MIN(cost.memory, SHARED_CYCLES);
-      cost.gathers = !gathered && is_gather(profile, instruction);
+      cost.gathers = gathered ? 0 : gather_share(pass, profile, instruction);
       gathered |= cost.gathers > 0;
       profile->cost = add_cost(profile->cost, cost, weight_of(profile, instruction));
     }

@@ -181,6 +181,18 @@ static Choice fallback_choice(const Candidate *candidate) {
   return best;
 }
 
+// The fewest blocks on each multiprocessor with which taking turns still beats local memory.
+static int least_blocks(const Search *search, const Slab *slab, Load on_slab) {
+  const Unit *unit = search->survey->unit;
+  int threads = MIN(2 * slab->threads, slab->served);
+  double to_beat = time_at(unit, search->local, threads, OUTLOOK_WARY) / RARE_BLOCK_FLOOR;
+  for (on_slab.most_blocks = 1; on_slab.most_blocks < unit->target->max_blocks;
+       on_slab.most_blocks++)
+    if (time_at(unit, on_slab, threads, OUTLOOK_WARY) <= to_beat)
+      break;
+  return on_slab.most_blocks > 1 ? on_slab.most_blocks : 0;
+}
+
 static bool has_room(const Unit *unit, int64_t bytes) {
   if (bytes > unit->slab_room)
     return false;
@@ -212,9 +224,13 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
     bodies.fallback =
         move_load(bodies.fallback, candidate, candidate->choice, fallback_choice(candidate));
     bodies.on_slab.slab_bytes = bodies.fallback.slab_bytes = (int)bytes;
+    if (slab.threads < slab.served && candidate->want != WANT_SHARED) {
+      attempt.slab.least_blocks = least_blocks(search, &slab, bodies.on_slab);
+      attempt.slab.has_fallback = slab.has_fallback || attempt.slab.least_blocks;
+    }
     attempt.gain = mean_gain(search, &slab, &bodies) /
                    (slab.threads < slab.served ? TURN_PENALTY : 1) /
-                   (slab.has_fallback ? FALLBACK_PENALTY : 1);
+                   (attempt.slab.has_fallback ? FALLBACK_PENALTY : 1);
     bool is_better = attempt.requests_met > best->requests_met ||
                      (attempt.requests_met == best->requests_met && attempt.gain > best->gain);
     if (is_better && (loses_nowhere(search, &slab, &bodies) || candidate->want == WANT_SHARED))
@@ -231,18 +247,18 @@ static void try_shapes(Search *search, Attempt *best) {
         s = MIN(most, ((int)search->pass->options.max_clones / 1000 - 100) * 32);
     if (!unit->can_take_turns)
       s = c;
-    try_shape(search, (Slab){c, s, s < most}, best);
+    try_shape(search, (Slab){.threads = c, .served = s, .has_fallback = s < most}, best);
     return;
   }
-  try_shape(search, (Slab){most, most, false}, best);
+  try_shape(search, (Slab){.threads = most, .served = most}, best);
   for (int threads = MAX_BLOCK_THREADS / 2; threads >= WARP_THREADS; threads /= 2) {
     if (threads >= most)
       continue;
     if (unit->can_take_turns)
-      try_shape(search, (Slab){threads, most, false}, best);
+      try_shape(search, (Slab){.threads = threads, .served = most}, best);
     for (int served = threads; served < most && !unit->stated_threads; served *= 2)
       if (served == threads || unit->can_take_turns)
-        try_shape(search, (Slab){threads, served, true}, best);
+        try_shape(search, (Slab){.threads = threads, .served = served, .has_fallback = true}, best);
   }
 }
 
@@ -251,7 +267,8 @@ static bool folds_in_registers(const Candidate *candidate) {
   size_t indexed = 0;
   FOR_EACH (access, candidate->part->accesses)
     indexed += is_indexed(*access);
-  return candidate->choice == CHOICE_UNROLLED || (candidate->choice == CHOICE_SELECTS && 4 * indexed < candidate->part->accesses.count);
+  return candidate->choice == CHOICE_UNROLLED ||
+         (candidate->choice == CHOICE_SELECTS && 4 * indexed < candidate->part->accesses.count);
 }
 
 Slab plan_slab(Pass *pass, Survey *survey, Load load) {

@@ -3,6 +3,7 @@
 #include "promote/streams.h"
 
 #include "promote/constants.h"
+#include "promote/tags.h"
 #include "remark.h"
 #include "support/ir.h"
 
@@ -36,32 +37,46 @@ static void copy_by_vectors(Pass *pass, LLVMValueRef call) {
   LLVMInstructionEraseFromParent(call);
 }
 
-// A small loop of one block that loads from global memory at a steady stride and writes none of
-// it, so that the loads of several iterations can start together. LLVM and ptxas unroll it by
-// themselves unless its count takes a division, as that of a grid-stride loop does.
-static bool is_stream(Pass *pass, LLVMBasicBlockRef block) {
+static bool is_small_plain_loop(Pass *pass, LLVMBasicBlockRef block) {
   LoopRef loop = bridge_loop_of(pass->analyses, block);
   if (!loop || bridge_loop_header(loop) != block || bridge_loop_latch(loop) != block ||
-      bridge_loop_instructions(loop) > MAX_OVERLAP_INSTRUCTIONS ||
-      bridge_loop_has_unroll_hint(loop) || !bridge_loop_count_divides(pass->analyses, loop))
+      bridge_loop_instructions(loop) > MAX_OVERLAP_INSTRUCTIONS || bridge_loop_has_unroll_hint(loop))
     return false;
+  FOR_EACH_IN_BLOCK (instruction, block)
+    if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction) ||
+        (LLVMIsACallInst(instruction) && !(direct_callee(instruction) && has_attribute(direct_callee(instruction), "speculatable"))))
+      return false;
+  return true;
+}
+
+static LLVMValueRef accessed_pointer(LLVMValueRef instruction) {
+  return accessed_type(instruction) ? LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0) : NULL;
+}
+
+// It loads from global memory at a steady stride and writes none of it, so the loads of several
+// iterations can start together. LLVM and ptxas unroll it by themselves unless its count takes a
+// division, as that of a grid-stride loop does.
+static bool is_stream(Pass *pass, LoopRef loop) {
   bool streams = false;
-  FOR_EACH_IN_BLOCK (instruction, block) {
-    if (LLVMIsACallInst(instruction) &&
-        !(direct_callee(instruction) && has_attribute(direct_callee(instruction), "speculatable")))
-      return false;
-    if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
-      return false;
-    if (!accessed_type(instruction))
-      continue;
-    LLVMValueRef pointer = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0);
-    if (space_of(base_pointer(pointer)) > SPACE_GLOBAL)
+  FOR_EACH_IN_BLOCK (instruction, bridge_loop_header(loop)) {
+    LLVMValueRef pointer = accessed_pointer(instruction);
+    if (!pointer || space_of(base_pointer(pointer)) > SPACE_GLOBAL)
       continue;
     if (LLVMIsAStoreInst(instruction) || LLVMIsAAllocaInst(base_pointer(pointer)))
       return false;
     streams |= bridge_loop_advances(pass->analyses, loop, pointer);
   }
-  return streams;
+  return streams && bridge_loop_count(pass->analyses, loop) == COUNT_BY_DIVISION;
+}
+
+// A slice's addresses may have taken it past the size up to which it was unrolled before.
+static bool has_outgrown_unrolling(Pass *pass, LoopRef loop) {
+  if (bridge_loop_instructions(loop) <= UNROLLED_ANYWAY_INSTRUCTIONS || bridge_loop_count(pass->analyses, loop) != COUNT_PLAIN)
+    return false;
+  FOR_EACH_IN_BLOCK (instruction, bridge_loop_header(loop))
+    if (LLVMIsALoadInst(instruction) && starts_with(name_of(base_pointer(accessed_pointer(instruction))), SLAB_NAME))
+      return true;
+  return false;
 }
 
 void widen_streams(Pass *pass, LLVMValueRef function) {
@@ -72,10 +87,12 @@ void widen_streams(Pass *pass, LLVMValueRef function) {
   FOR_EACH (copy, copies)
     copy_by_vectors(pass, *copy);
   bridge_invalidate(pass->analyses, function);
-  FOR_EACH_BLOCK (block, function)
-    if (is_stream(pass, block)) {
-      bridge_loop_hint_unroll(bridge_loop_of(pass->analyses, block), OVERLAP_ITERATIONS);
-      remark_changed(pass, function, LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(block)),
-                     "overlap", "a loop that streams from global memory is marked for unrolling");
-    }
+  FOR_EACH_BLOCK (block, function) {
+    LoopRef loop = bridge_loop_of(pass->analyses, block);
+    if (!is_small_plain_loop(pass, block) || !(is_stream(pass, loop) || has_outgrown_unrolling(pass, loop)))
+      continue;
+    bridge_loop_hint_unroll(loop, OVERLAP_ITERATIONS);
+    remark_changed(pass, function, LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(block)), "overlap",
+                   "a loop is marked for unrolling, so that its loads overlap");
+  }
 }

@@ -53,7 +53,7 @@ static const Named OVERFLOWING[] = {
 static const Named SPECIALS[] = {
   {"tid", SPECIAL_TID}, {"ntid", SPECIAL_NTID}, {"ctaid", SPECIAL_CTAID}, {"nctaid", SPECIAL_NCTAID},
   {"laneid", SPECIAL_LANE}, {"warpid", SPECIAL_WARP}, {"warpsize", SPECIAL_WARP_SIZE},
-  {"dynamic_smem_size", SPECIAL_DYNAMIC_SHARED}, {0},
+  {"dynamic_smem_size", SPECIAL_DYNAMIC_SHARED}, {"nsmid", SPECIAL_MULTIPROCESSORS}, {0},
 };
 static const Named SPACES[] = {
   {"global", SPACE_GLOBAL}, {"shared", SPACE_SHARED}, {"const", SPACE_CONSTANT}, {"local", SPACE_LOCAL}, {0},

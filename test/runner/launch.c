@@ -185,6 +185,7 @@ static void run_grid(Program *program, const Launch *launch, const Cell *argumen
       special[SPECIAL_LANE] = i % 32;
       special[SPECIAL_WARP] = i / 32;
       special[SPECIAL_WARP_SIZE] = 32;
+      special[SPECIAL_MULTIPROCESSORS] = 1;
       special[SPECIAL_DYNAMIC_SHARED] = launch->dynamic_shared_bytes;
       start_thread(&threads[i], program, arguments);
     }
