@@ -45,10 +45,10 @@
 #define COUNTER_SPREAD 6.0     // Distinct values in a warp of an index that counts up and down.
 #define MERGE_SHARE (1.0 / 16) // Moves at each step of a shift, by the square of the words.
 #define WARY_LOCAL_SHARE 0.8   // Of the cost of local memory, where lanes agree more than we think.
-#define WARY_ISSUE_FACTOR 1.25  // Where the mix of instructions leaves pipelines idle.
-#define WARY_SPREAD_SHARE 0.4 // Of what a read costs for its spread, as in a search.
-#define STREAMED_GATHER_SHARE 0.1 // An array in local memory whose index is the same in a warp.
-#define SURE_ODDS 0.55         // An access that is reached less often in its loop may be rare,
+#define WARY_ISSUE_FACTOR 1.25 // Where the mix of instructions leaves pipelines idle.
+#define WARY_SPREAD_SHARE 0.4  // Of what a read costs for its spread, as in a search.
+#define STREAMED_GATHER_SHARE 0.1  // An array in local memory whose index is the same in a warp.
+#define SURE_ODDS 0.55             // An access that is reached less often in its loop may be rare,
 #define WARY_CONDITIONAL_SHARE 0.4 // and then cost only this share.
 
 // Margins, as ratios of estimated times.
@@ -82,7 +82,7 @@
 #define MAX_UNROLL_TRIPS 256
 #define MAX_UNROLL_PERIOD 16
 #define UNROLLED_ANYWAY_INSTRUCTIONS 36 // Half of LLVM's threshold for NVPTX.
-#define OVERLAP_ITERATIONS 4        // Of a loop that streams from global memory,
-#define MAX_OVERLAP_INSTRUCTIONS 64 // if its body is no larger.
+#define OVERLAP_ITERATIONS 4            // Of a loop that streams from global memory,
+#define MAX_OVERLAP_INSTRUCTIONS 64     // if its body is no larger.
 
 #endif

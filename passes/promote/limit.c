@@ -65,8 +65,8 @@ static Pressure kernel_pressure(Pass *pass, const KernelReach *reach) {
   Pressure most = {0};
   FOR_EACH (function, reach->functions) {
     Pressure pressure = measure_pressure(pass, *function);
-    most = (Pressure){MAX(most.least, pressure.least), MAX(most.carried, pressure.carried), MAX(most.in_order, pressure.in_order),
-                      most.calls || pressure.calls};
+    most = (Pressure){MAX(most.least, pressure.least), MAX(most.carried, pressure.carried),
+                      MAX(most.in_order, pressure.in_order), most.calls || pressure.calls};
   }
   return most;
 }

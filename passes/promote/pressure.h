@@ -7,7 +7,7 @@
 // In 32-bit words.
 typedef struct {
   int least;    // Those that differ by lane and live from block to block: no schedule needs fewer.
-  int carried; // All that live from block to block.
+  int carried;  // All that live from block to block.
   int in_order; // With each block's instructions in their present order.
   bool calls;   // A function, or one of the routines that ptxas has for doubles.
 } Pressure;

@@ -89,7 +89,8 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
 }
 
 static Cost price_instructions(double count, double cycles, double depth) {
-  return (Cost){.issue = count * cycles, .latency = count * cycles * SCHEDULERS + depth * INSTRUCTION_LATENCY};
+  return (Cost){.issue = count * cycles,
+                .latency = count * cycles * SCHEDULERS + depth * INSTRUCTION_LATENCY};
 }
 
 static int64_t narrowest_access(const Part *part) {

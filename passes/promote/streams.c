@@ -40,17 +40,22 @@ static void copy_by_vectors(Pass *pass, LLVMValueRef call) {
 static bool is_small_plain_loop(Pass *pass, LLVMBasicBlockRef block) {
   LoopRef loop = bridge_loop_of(pass->analyses, block);
   if (!loop || bridge_loop_header(loop) != block || bridge_loop_latch(loop) != block ||
-      bridge_loop_instructions(loop) > MAX_OVERLAP_INSTRUCTIONS || bridge_loop_has_unroll_hint(loop))
+      bridge_loop_instructions(loop) > MAX_OVERLAP_INSTRUCTIONS ||
+      bridge_loop_has_unroll_hint(loop))
     return false;
   FOR_EACH_IN_BLOCK (instruction, block)
     if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction) ||
-        (LLVMIsACallInst(instruction) && !(direct_callee(instruction) && has_attribute(direct_callee(instruction), "speculatable"))))
+        (LLVMIsACallInst(instruction) &&
+         !(direct_callee(instruction) &&
+           has_attribute(direct_callee(instruction), "speculatable"))))
       return false;
   return true;
 }
 
 static LLVMValueRef accessed_pointer(LLVMValueRef instruction) {
-  return accessed_type(instruction) ? LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0) : NULL;
+  return accessed_type(instruction)
+             ? LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0)
+             : NULL;
 }
 
 // It loads from global memory at a steady stride and writes none of it, so the loads of several
@@ -71,10 +76,12 @@ static bool is_stream(Pass *pass, LoopRef loop) {
 
 // A slice's addresses may have taken it past the size up to which it was unrolled before.
 static bool has_outgrown_unrolling(Pass *pass, LoopRef loop) {
-  if (bridge_loop_instructions(loop) <= UNROLLED_ANYWAY_INSTRUCTIONS || bridge_loop_count(pass->analyses, loop) != COUNT_PLAIN)
+  if (bridge_loop_instructions(loop) <= UNROLLED_ANYWAY_INSTRUCTIONS ||
+      bridge_loop_count(pass->analyses, loop) != COUNT_PLAIN)
     return false;
   FOR_EACH_IN_BLOCK (instruction, bridge_loop_header(loop))
-    if (LLVMIsALoadInst(instruction) && starts_with(name_of(base_pointer(accessed_pointer(instruction))), SLAB_NAME))
+    if (LLVMIsALoadInst(instruction) &&
+        starts_with(name_of(base_pointer(accessed_pointer(instruction))), SLAB_NAME))
       return true;
   return false;
 }
@@ -89,10 +96,11 @@ void widen_streams(Pass *pass, LLVMValueRef function) {
   bridge_invalidate(pass->analyses, function);
   FOR_EACH_BLOCK (block, function) {
     LoopRef loop = bridge_loop_of(pass->analyses, block);
-    if (!is_small_plain_loop(pass, block) || !(is_stream(pass, loop) || has_outgrown_unrolling(pass, loop)))
+    if (!is_small_plain_loop(pass, block) ||
+        !(is_stream(pass, loop) || has_outgrown_unrolling(pass, loop)))
       continue;
     bridge_loop_hint_unroll(loop, OVERLAP_ITERATIONS);
-    remark_changed(pass, function, LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(block)), "overlap",
-                   "a loop is marked for unrolling, so that its loads overlap");
+    remark_changed(pass, function, LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(block)),
+                   "overlap", "a loop is marked for unrolling, so that its loads overlap");
   }
 }
