@@ -27,7 +27,7 @@
 // The warps that it takes to hide the waiting, across the benchmark's kernels.
 #define LEAST_HIDING_WARPS 10.0
 #define USUAL_HIDING_WARPS 20.0
-#define MOST_HIDING_WARPS 22.0
+#define MOST_HIDING_WARPS 30.0
 
 // The L1 cache.
 #define LEAST_CACHE_BYTES (28 * 1024) // What is left when shared memory takes all it can.
@@ -37,8 +37,8 @@
 #define GATHER_MISS_CYCLES 100.0      // at this price.
 
 // Guesses at what can't be known.
-#define OUTER_TRIPS 32.0
-#define INNER_TRIPS 10.0
+#define UNKNOWN_TRIPS 32.0
+#define RAGGED_TRIPS 10.0 // Of an inner loop that ends on data.
 #define SHARE_OF_MAX_TRIPS 0.6
 #define RAGGED_SHARE 0.6       // Of the lanes, in a loop that they leave at different times.
 #define LEAST_LANE_SHARE 0.125 // However many branches have divided them.
@@ -59,8 +59,10 @@
 #define EXCUSING_GAIN 2.5      // For a plan that loses a little in some launches.
 #define OCCUPANCY_EXPONENT 0.5 // The gain that makes up for lost warps, by their ratio.
 #define LATENCY_MARGIN 1.5     // For selects that make a warp wait longer.
-#define TURN_PENALTY 1.02      // For the barriers.
-#define FALLBACK_PENALTY 1.02  // For the code and the stack frame.
+#define HOT_SELECT_SHARE 0.1   // Of the issue; beyond it, a larger array must gain more:
+#define SELECT_MARGIN_PER_WORD 0.03
+#define TURN_PENALTY 1.02     // For the barriers.
+#define FALLBACK_PENALTY 1.02 // For the code and the stack frame.
 
 // The least gain that a slab must promise, on a wary outlook.
 #define COMMON_BLOCK_FLOOR 0.97 // At 64 to 256 threads a block.

@@ -61,9 +61,9 @@ double time_at(const Unit *unit, Load load, int threads, Outlook outlook) {
   // A sum of latencies misses what ptxas overlaps and what lanes wait for, so it only places a
   // kernel within the range of those that were measured.
   double bare = hypot(load.cost.issue, load.cost.memory - load.local_cycles);
-  double waiting = outlook == OUTLOOK_WARY ? bare * MOST_HIDING_WARPS
-                                           : MIN(MAX(load.cost.latency, bare * LEAST_HIDING_WARPS),
-                                                 bare * USUAL_HIDING_WARPS);
+  double least = outlook == OUTLOOK_WARY ? USUAL_HIDING_WARPS : LEAST_HIDING_WARPS;
+  double most = outlook == OUTLOOK_WARY ? MOST_HIDING_WARPS : USUAL_HIDING_WARPS;
+  double waiting = MIN(MAX(load.cost.latency, bare * least), bare * most);
   return cbrt(pow(busy, 3) + pow(waiting / warps, 3));
 }
 

@@ -4,6 +4,7 @@
 #include "promote/pressure.h"
 #include "promote/reach.h"
 #include "promote/target.h"
+#include "promote/unit.h"
 #include "support/ir.h"
 
 #include <stdio.h>
@@ -36,7 +37,8 @@ bool fits_registers(RegisterLimit limit, int words) {
 bool fits_pressure(RegisterLimit limit, Pressure pressure) {
   return fits_registers(limit, pressure.in_order) ||
          (pressure.in_order + PRESSURE_NOISE <= limit.most &&
-          pressure.carried + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <= limit.most);
+          (pressure.least + pressure.carried) / 2 + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <=
+              limit.most);
 }
 
 static uint64_t fingerprint(const KernelReach *reach) {
@@ -145,15 +147,17 @@ static int choose_cap(Pass *pass, RegisterLimit limit, const KernelReach *reach)
   return !now.calls && now.least >= CARRIED_SHARE * now.in_order ? needed : MAX_THREAD_REGISTERS;
 }
 
-static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const KernelReach *reach) {
-  bool is_bounded = own_bound(kernel) != 0;
-  // Slices rely on the option's bound, so a larger block must fail to launch.
-  if (!is_bounded && pass->options.block_size) {
-    bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, pass->options.block_size);
-    is_bounded = true;
-  }
+static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const KernelReach *reach,
+                       Map *copies) {
+  int threads = stated_threads(pass, kernel);
+  bool is_bounded = threads != 0;
+  // Slices rely on the option's bound or OpenCL's, so a larger block must fail to launch.
+  if (is_bounded && !bridge_block_is_bounded(kernel))
+    bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, (unsigned)threads);
+  bool holds_callees = hide_callees(pass, reach, copies);
   // A cap below what a function of another module takes would fail the link.
   if (bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS) || reach->reaches_unknown_code ||
+      !holds_callees ||
       (!pass->options.max_registers && (is_bounded || registers == MAX_THREAD_REGISTERS)))
     return;
   // Under maxnreg, ptxas uses as many as it likes and spills none. Beside a slab it would take them
@@ -170,6 +174,7 @@ static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const Ker
 
 Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
   Values changed = {0};
+  Map copies = {0};
   FOR_EACH (entry, limits->kernels) {
     LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
     if (!kernel)
@@ -182,7 +187,7 @@ Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
       fprintf(stderr, "CAP %s most %d before %d now %d/%d/%d\n", entry->name, entry->limit.most,
               entry->limit.before, n.least, n.in_order, n.calls);
     }
-    cap_kernel(pass, kernel, choose_cap(pass, entry->limit, &reach), &reach);
+    cap_kernel(pass, kernel, choose_cap(pass, entry->limit, &reach), &reach, &copies);
     PUSH(pass->arena, &changed, kernel);
   }
   return changed;

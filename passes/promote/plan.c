@@ -38,11 +38,19 @@ static bool is_wanted(Want want, Choice choice) {
 
 // Selects run whether or not local memory would have been busy, and a kernel with too few warps to
 // be limited by anything but latency waits for each of them.
-static bool selects_are_safe(const Unit *unit, Load before, Load after) {
+static bool selects_are_safe(const Unit *unit, const Candidate *candidate, Choice choice,
+                             Load before, Load after) {
+  Cost own = candidate->costs[choice];
+  Cost local = candidate->costs[CHOICE_LOCAL];
+  // Hiding them behind another array's traffic is no gain: that one may move too.
+  if (own.issue > local.issue + local.memory)
+    return false;
+  double needed = after.cost.latency > before.cost.latency * SLAB_MARGIN ? LATENCY_MARGIN : 1;
+  if (own.issue > HOT_SELECT_SHARE * after.cost.issue)
+    needed = MAX(needed, 1 + candidate->words[choice] * SELECT_MARGIN_PER_WORD);
   int threads = usual_threads(unit);
-  double gain =
-      time_at(unit, before, threads, OUTLOOK_WARY) / time_at(unit, after, threads, OUTLOOK_WARY);
-  return gain >= (after.cost.latency > before.cost.latency * SLAB_MARGIN ? LATENCY_MARGIN : 1);
+  return time_at(unit, before, threads, OUTLOOK_WARY) >=
+         needed * time_at(unit, after, threads, OUTLOOK_WARY);
 }
 
 // The best place but a slice, given the choices so far.
@@ -55,7 +63,7 @@ static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) 
     Load moved = hopeful_move(load, candidate, choice);
     double time = usual_time(unit, moved) * (choice == CHOICE_UNROLLED ? 1 : SELECT_MARGIN);
     if (time >= best_time || (choice != CHOICE_PACKED && candidate->want == WANT_AUTO &&
-                              !selects_are_safe(unit, load, moved)))
+                              !selects_are_safe(unit, candidate, choice, load, moved)))
       continue;
     if (!fits_registers(unit->registers, moved.words)) {
       candidate->reason = &register_limit;

@@ -81,7 +81,7 @@ static double guess_trips(Pass *pass, const Profile *profile, const Map *walks, 
     most = *walk;
   if (most && most <= MAX_UNROLL_TRIPS)
     return MAX(1, most * SHARE_OF_MAX_TRIPS * (is_ragged(profile, loop) ? RAGGED_SHARE : 1));
-  return bridge_loop_parent(loop) ? INNER_TRIPS : OUTER_TRIPS;
+  return bridge_loop_parent(loop) && is_ragged(profile, loop) ? RAGGED_TRIPS : UNKNOWN_TRIPS;
 }
 
 static bool leads_to_loop(Pass *pass, LLVMBasicBlockRef block) {
@@ -266,8 +266,10 @@ Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *obje
         continue;
       Cost cost = instruction_cost(pass, instruction, &waited);
       // One address for the warp is one access, and the members of a record share their miss.
-      if (LLVMIsALoadInst(instruction) && !may_diverge(profile->divergence, instruction))
+      if (LLVMIsALoadInst(instruction) && !may_diverge(profile->divergence, instruction)) {
         cost.memory = MIN(cost.memory, SHARED_CYCLES);
+        cost.latency = MIN(cost.latency, LOCAL_LATENCY);
+      }
       cost.gathers = gathered ? 0 : gather_share(pass, profile, instruction);
       gathered |= cost.gathers > 0;
       profile->cost = add_cost(profile->cost, cost, weight_of(profile, instruction));

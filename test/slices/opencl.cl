@@ -6,6 +6,7 @@
 
 // REMARK: slices for 96 threads take 6144 bytes
 // CHECK-LABEL: .entry required(
+// CHECK: .maxntid 96
 // CHECK-NOT: .local
 // CHECK: st.shared
 __attribute__((reqd_work_group_size(8, 4, 3))) kernel void required(global uint *data, int n) {
