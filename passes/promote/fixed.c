@@ -44,7 +44,7 @@ static bool is_fixed(Pass *pass, const Object *object) {
          !is_large_copy(pass, object);
 }
 
-static bool promote_objects(Pass *pass, LLVMValueRef function) {
+static bool promote_objects(Pass *pass, LLVMValueRef function, bool explains) {
   Layouts layouts = {0};
   Objects objects = analyse_allocas(pass, function);
   FOR_EACH (each, objects) {
@@ -54,7 +54,7 @@ static bool promote_objects(Pass *pass, LLVMValueRef function) {
     Layout *layout = split_object(pass, object);
     layout->parts.at[0].place = PLACE_REGISTERS;
     PUSH(pass->arena, &layouts, layout);
-    if (is_aggregate(object->root)) {
+    if (explains && is_aggregate(object->root)) {
       Subject subject = describe_object(pass, object->root, (uint64_t)object->bytes);
       remark_placed(pass, function, &subject, "registers", NULL);
     }
@@ -63,10 +63,14 @@ static bool promote_objects(Pass *pass, LLVMValueRef function) {
   return layouts.count;
 }
 
+void promote_fixed_quietly(Pass *pass, LLVMValueRef function) {
+  promote_objects(pass, function, false);
+}
+
 bool promote_fixed(Pass *pass, LLVMValueRef function) {
   int rounds = 0;
   while (rounds < MAX_ROUNDS &&
-         (promote_scalars(pass, function) || promote_objects(pass, function)))
+         (promote_scalars(pass, function) || promote_objects(pass, function, true)))
     rounds++;
   if (rounds)
     bridge_run_passes(pass->analyses, function, "instsimplify,dce");

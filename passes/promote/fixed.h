@@ -8,5 +8,7 @@
 bool promote_scalars(Pass *pass, LLVMValueRef function);
 
 bool promote_fixed(Pass *pass, LLVMValueRef function);
+// The same with no remarks, for a copy that is only measured.
+void promote_fixed_quietly(Pass *pass, LLVMValueRef function);
 
 #endif

@@ -7,8 +7,6 @@
 #include "promote/unit.h"
 #include "support/ir.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 typedef struct {
   const char *name; // A pass that changes a signature replaces the function, but not its name.
   RegisterLimit limit;
@@ -31,14 +29,14 @@ int stated_threads(Pass *pass, LLVMValueRef kernel) {
 }
 
 bool fits_registers(RegisterLimit limit, int words) {
-  return words + REGISTER_OVERHEAD <= limit.most || words <= limit.before + PRESSURE_NOISE;
+  return words + REGISTER_OVERHEAD <= limit.planned || words <= limit.before + PRESSURE_NOISE;
 }
 
 bool fits_pressure(RegisterLimit limit, Pressure pressure) {
+  int across_blocks = (pressure.least + pressure.carried) / 2;
   return fits_registers(limit, pressure.in_order) ||
-         (pressure.in_order + PRESSURE_NOISE <= limit.most &&
-          (pressure.least + pressure.carried) / 2 + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <=
-              limit.most);
+         (pressure.in_order + PRESSURE_NOISE <= limit.planned &&
+          across_blocks + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <= limit.planned);
 }
 
 static uint64_t fingerprint(const KernelReach *reach) {
@@ -101,7 +99,12 @@ static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelRea
     int words = measure_pressure(pass, reach->functions.at[i]).in_order;
     callee_words = MAX(callee_words, words);
   }
-  return (RegisterLimit){registers, most.in_order, own_words + callee_words};
+  // Unknown code rules out a cap, and blocks that wait for each other must all stay resident.
+  bool must_not_grow =
+      (reach->reaches_unknown_code && !stated_threads(pass, kernel)) || reach->waits_for_blocks;
+  int planned = must_not_grow && !pass->options.max_registers ? MIN(registers, HARMLESS_REGISTERS)
+                                                              : registers;
+  return (RegisterLimit){registers, planned, most.in_order, own_words + callee_words};
 }
 
 RegisterLimits *take_register_limits(Pass *pass) {
@@ -124,15 +127,23 @@ void spread_register_limits(Pass *pass, RegisterLimits *limits) {
     KernelReach reach = kernel ? find_kernel_reach(pass, kernel) : (KernelReach){0};
     FOR_EACH (function, reach.functions) {
       const RegisterLimit *known = map_get(&limits->by_function, *function);
-      if (!known || entry->limit.most < known->most)
+      if (!known || entry->limit.planned < known->planned)
         map_put(pass->arena, &limits->by_function, *function, &entry->limit);
     }
   }
 }
 
-RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef function) {
+RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMValueRef function) {
   const RegisterLimit *known = map_get(&limits->by_function, function);
-  return known ? *known : (RegisterLimit){.most = most_registers(MAX_BLOCK_THREADS, 1)};
+  if (known && (bridge_is_kernel(function) || has_internal_linkage(function)))
+    return *known;
+  // A kernel of another module may call it, under any bound.
+  int most = known ? known->most : most_registers(MAX_BLOCK_THREADS, 1);
+  int words = measure_pressure(pass, function).in_order;
+  return (RegisterLimit){most,
+                         pass->options.max_registers ? (int)pass->options.max_registers
+                                                     : MIN(most, HARMLESS_REGISTERS),
+                         words, words};
 }
 
 // The limit is a low guess. A kernel that has grown is held to it. One that was heavy already may
@@ -182,11 +193,6 @@ Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
     KernelReach reach = find_kernel_reach(pass, kernel);
     if (fingerprint(&reach) == entry->fingerprint)
       continue;
-    if (getenv("ONCHIP_DUMP")) {
-      Pressure n = kernel_pressure(pass, &reach);
-      fprintf(stderr, "CAP %s most %d before %d now %d/%d/%d\n", entry->name, entry->limit.most,
-              entry->limit.before, n.least, n.in_order, n.calls);
-    }
     cap_kernel(pass, kernel, choose_cap(pass, entry->limit, &reach), &reach, &copies);
     PUSH(pass->arena, &changed, kernel);
   }

@@ -8,6 +8,7 @@
 
 typedef struct {
   int most;       // Registers for each thread.
+  int planned;    // Those that a plan may count on: fewer where no cap can hold the result.
   int before;     // The words that were live together.
   int with_calls; // The same, if every call had been inlined.
 } RegisterLimit;
@@ -17,7 +18,7 @@ typedef struct RegisterLimits RegisterLimits;
 RegisterLimits *take_register_limits(Pass *pass);
 // Hands each kernel's limit to the functions that it reaches now.
 void spread_register_limits(Pass *pass, RegisterLimits *limits);
-RegisterLimit register_limit_of(const RegisterLimits *limits, LLVMValueRef function);
+RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMValueRef function);
 // Caps the kernels whose code has changed since the limits were taken, and returns them.
 Values apply_register_limits(Pass *pass, const RegisterLimits *limits);
 

@@ -4,8 +4,6 @@
 #include "promote/slab.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 static const Reason cold = {"cold", "it is used too rarely for another place to matter",
                             "nothing is needed"};
@@ -53,6 +51,14 @@ static bool selects_are_safe(const Unit *unit, const Candidate *candidate, Choic
          needed * time_at(unit, after, threads, OUTLOOK_WARY);
 }
 
+// Whoever asks for registers takes on the callers and the waits that we can't see.
+static RegisterLimit limit_for(const Unit *unit, Want want) {
+  RegisterLimit limit = unit->registers;
+  if (want == WANT_REGISTERS)
+    limit.planned = limit.most;
+  return limit;
+}
+
 // The best place but a slice, given the choices so far.
 static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) {
   Load best = load;
@@ -65,7 +71,7 @@ static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) 
     if (time >= best_time || (choice != CHOICE_PACKED && candidate->want == WANT_AUTO &&
                               !selects_are_safe(unit, candidate, choice, load, moved)))
       continue;
-    if (!fits_registers(unit->registers, moved.words)) {
+    if (!fits_registers(limit_for(unit, candidate->want), moved.words)) {
       candidate->reason = &register_limit;
       continue;
     }
@@ -95,15 +101,6 @@ Slab plan_places(Pass *pass, Survey *survey) {
   Load load = local;
   FOR_EACH (candidate, survey->candidates)
     load = choose_registers(survey->unit, candidate, load);
-  if (getenv("ONCHIP_DUMP"))
-    FOR_EACH (c, survey->candidates) {
-      fprintf(stderr, "CAND %ld", part_bytes(c->part));
-      for (int i = 0; i < 5; i++)
-        if (c->is_open[i])
-          fprintf(stderr, " %c:%.0f/%.0f", "LUSPH"[i], c->costs[i].issue, c->costs[i].memory);
-      fprintf(stderr, " base %.0f/%.0f g%.0f d%.0f\n", survey->base.issue, survey->base.memory,
-              survey->base.gathers, c->costs[0].doubtful);
-    }
   Slab slab = plan_slab(pass, survey, load);
   FOR_EACH (candidate, survey->candidates)
     if (candidate->choice == CHOICE_LOCAL)
@@ -112,17 +109,18 @@ Slab plan_places(Pass *pass, Survey *survey) {
 }
 
 const Reason *check_unrolled(const Survey *survey, Pressure pressure) {
-  if (!fits_pressure(survey->unit->registers, pressure))
-    return &register_limit;
   Load local = local_load(survey);
   Load load = local;
-  FOR_EACH (candidate, survey->candidates) {
-    if (candidate->choice != CHOICE_UNROLLED)
-      continue;
-    if (candidate->want == WANT_REGISTERS)
-      return NULL;
-    load = move_load(load, candidate, CHOICE_LOCAL, CHOICE_UNROLLED);
-  }
+  Want want = WANT_AUTO;
+  FOR_EACH (candidate, survey->candidates)
+    if (candidate->choice == CHOICE_UNROLLED) {
+      want = MAX(want, candidate->want);
+      load = move_load(load, candidate, CHOICE_LOCAL, CHOICE_UNROLLED);
+    }
+  if (!fits_pressure(limit_for(survey->unit, want), pressure))
+    return &register_limit;
+  if (want == WANT_REGISTERS)
+    return NULL;
   load.words = pressure.in_order;
   // A kernel that waits for global memory needs every warp, more than the model shows.
   double lost = (double)usual_warps(survey->unit, local) / MAX(usual_warps(survey->unit, load), 1);

@@ -56,6 +56,7 @@ static bool mentions(const char *text, const char *const *words, size_t count) {
 static void note_hazard(KernelReach *reach, const Reason *reason) {
   if (!reach->launch_hazard)
     reach->launch_hazard = reason;
+  reach->waits_for_blocks |= reason == &may_wait;
   reach->reaches_unknown_code |= reason == &unknown_code;
   reach->threads_cooperate |= reason != &dynamic_shared;
 }

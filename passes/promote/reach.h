@@ -8,6 +8,7 @@ typedef struct {
   Values functions; // With a body. The kernel is the first.
   bool reaches_unknown_code;
   uint64_t shared_bytes; // Of its statics, with padding.
+  bool waits_for_blocks;
   bool has_slab;
   // Why more shared memory might break a launch that works; null where it can't.
   const Reason *launch_hazard;

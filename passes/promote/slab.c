@@ -7,7 +7,6 @@
 #include "support/ir.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // More arrays than this never fit, and the search is quadratic in them.
@@ -145,11 +144,7 @@ static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *
     if (threads > slab->served && threads <= COMMON_THREADS &&
         gain_at(search, slab, bodies, slab->served, OUTLOOK_LIKELY) < EXCUSING_GAIN)
       return false;
-    if (getenv("ONCHIP_DUMP") && search->pass->options.max_clones > 100000)
-      fprintf(stderr, " %d:%.2f/%.2f", threads,
-              gain_at(search, slab, bodies, threads, OUTLOOK_LIKELY),
-              gain_at(search, slab, bodies, threads, OUTLOOK_WARY));
-    else if (gain_at(search, slab, bodies, threads, OUTLOOK_WARY) < floor)
+    if (gain_at(search, slab, bodies, threads, OUTLOOK_WARY) < floor)
       return false;
   }
   return true;
@@ -242,14 +237,6 @@ static void try_shapes(Search *search, Attempt *best) {
   const Unit *unit = search->survey->unit;
   // A kernel with no bounds may be launched with any block, whatever we guess of its registers.
   int most = unit->stated_threads ? unit->stated_threads : MAX_BLOCK_THREADS;
-  if (search->pass->options.max_clones > 100000) {
-    int c = MIN(most, (int)search->pass->options.max_clones % 1000),
-        s = MIN(most, ((int)search->pass->options.max_clones / 1000 - 100) * 32);
-    if (!unit->can_take_turns)
-      s = c;
-    try_shape(search, (Slab){.threads = c, .served = s, .has_fallback = s < most}, best);
-    return;
-  }
   try_shape(search, (Slab){.threads = most, .served = most}, best);
   for (int threads = MAX_BLOCK_THREADS / 2; threads >= WARP_THREADS; threads /= 2) {
     if (threads >= most)
@@ -286,12 +273,6 @@ Slab plan_slab(Pass *pass, Survey *survey, Load load) {
     unrolls |= folds_in_registers(*candidate);
   best.gain *= unrolls ? UNROLLED_MARGIN : 1;
   try_shapes(&search, &best);
-  if (getenv("ONCHIP_DUMP"))
-    fprintf(stderr, "\nPLAN %s local %.0f/%.0f/%.0f start %.2f slab %.2f C=%d S=%d\n",
-            name_of(survey->unit->kernel), search.local.cost.issue, search.local.cost.memory,
-            search.local.cost.latency,
-            usual_time(survey->unit, search.local) / usual_time(survey->unit, load), best.gain,
-            best.slab.threads, best.slab.served);
   for (size_t rank = 0; rank < search.ranked.count; rank++)
     if (best.taken >> rank & 1) {
       search.ranked.at[rank]->fallback = fallback_choice(search.ranked.at[rank]);

@@ -2,6 +2,7 @@
 
 #include "promote/anchor.h"
 #include "promote/constants.h"
+#include "promote/fixed.h"
 #include "promote/plan.h"
 #include "promote/pressure.h"
 #include "promote/rewrite.h"
@@ -10,7 +11,6 @@
 #include "promote/unroll.h"
 #include "support/ir.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 // An array that the user wants in registers is worth this many budgets.
@@ -86,20 +86,25 @@ static void move_to_registers(Pass *pass, LLVMValueRef draft, const Entrants *en
   tidy_function(pass, draft);
 }
 
+// Unrolling may have made other objects' indices constant too, and those will leave memory whether
+// we move them or not.
+static Pressure final_pressure(Pass *pass, LLVMValueRef draft) {
+  LLVMValueRef copy = bridge_draft_function(draft);
+  promote_fixed_quietly(pass, copy);
+  Pressure pressure = measure_pressure(pass, copy);
+  bridge_delete_function(pass->analyses, copy);
+  return pressure;
+}
+
 static const Reason *finish_draft(Pass *pass, const Survey *survey, LLVMValueRef draft,
                                   const Entrants *entrants) {
   LLVMValueRef anchored = bridge_draft_function(draft);
   move_to_registers(pass, draft, entrants);
-  Pressure pressure = measure_pressure(pass, draft);
-  if (getenv("ONCHIP_DUMP"))
-    fprintf(stderr, "DRAFT %d/%d most %d before %d\n", pressure.least, pressure.in_order,
-            survey->unit->registers.most, survey->unit->registers.before);
+  Pressure pressure = final_pressure(pass, draft);
   if (!fits_registers(survey->unit->registers, pressure.in_order) &&
       anchor_stores(pass, anchored)) {
     move_to_registers(pass, anchored, entrants);
-    Pressure lower = measure_pressure(pass, anchored);
-    if (getenv("ONCHIP_DUMP"))
-      fprintf(stderr, "DRAFT2 %d/%d\n", lower.least, lower.in_order);
+    Pressure lower = final_pressure(pass, anchored);
     if (lower.in_order + PRESSURE_NOISE < pressure.in_order) {
       bridge_adopt_draft(pass->analyses, draft, anchored);
       return check_unrolled(survey, lower);

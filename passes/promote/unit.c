@@ -79,16 +79,11 @@ static Values order_callees(Pass *pass, const KernelReach *reach, Map *callees) 
   return order;
 }
 
-static bool is_internal(LLVMValueRef function) {
-  return LLVMGetLinkage(function) == LLVMInternalLinkage ||
-         LLVMGetLinkage(function) == LLVMPrivateLinkage;
-}
-
 static bool serves_only(LLVMValueRef function, const Values *calls) {
   size_t uses = 0;
   FOR_EACH_USE (use, function)
     uses++;
-  return uses == calls->count && is_internal(function);
+  return uses == calls->count && has_internal_linkage(function);
 }
 
 static void redirect(LLVMValueRef call, LLVMValueRef callee) {
@@ -128,7 +123,7 @@ static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Valu
 
 static Unit start_unit(Pass *pass, LLVMValueRef function, const RegisterLimits *limits) {
   Unit unit = {.target = find_target(string_attribute(function, "target-cpu")),
-               .registers = register_limit_of(limits, function),
+               .registers = register_limit_of(pass, limits, function),
                .no_slab = pass->options.slices ? &not_one_kernel : &slices_off};
   PUSH(pass->arena, &unit.functions, function);
   return unit;
@@ -166,7 +161,7 @@ static void delete_unused(Pass *pass, const Values *originals) {
   FOR_EACH (function, *originals) {
     if (map_get(&deleted, *function) || LLVMGetFirstUse(*function))
       continue;
-    if (is_internal(*function) || LLVMGetLinkage(*function) == LLVMLinkOnceODRLinkage) {
+    if (has_internal_linkage(*function) || LLVMGetLinkage(*function) == LLVMLinkOnceODRLinkage) {
       set_add(pass->arena, &deleted, *function);
       bridge_delete_function(pass->analyses, *function);
     }
@@ -218,7 +213,7 @@ static bool is_exposed(LLVMValueRef function) {
     if (direct_callee(LLVMGetUser(use)) != function ||
         (int)bridge_operand_number(use) != LLVMGetNumOperands(LLVMGetUser(use)) - 1)
       return true;
-  return !is_internal(function);
+  return !has_internal_linkage(function);
 }
 
 bool hide_callees(Pass *pass, const KernelReach *reach, Map *copies) {

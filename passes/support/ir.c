@@ -59,6 +59,11 @@ const char *name_of(LLVMValueRef value) {
   return length ? name : "";
 }
 
+bool has_internal_linkage(LLVMValueRef global) {
+  return LLVMGetLinkage(global) == LLVMInternalLinkage ||
+         LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
 bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }

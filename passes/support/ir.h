@@ -37,6 +37,7 @@ Values optimizable_functions(Pass *pass);
 // Of an instruction or a constant expression; 0 for any other value.
 LLVMOpcode opcode_of(LLVMValueRef value);
 const char *name_of(LLVMValueRef value);
+bool has_internal_linkage(LLVMValueRef global);
 bool starts_with(const char *text, const char *prefix);
 // "load", "store", "copy", "call" and so on.
 const char *describe_instruction(LLVMValueRef instruction);
