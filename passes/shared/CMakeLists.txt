@@ -14,6 +14,7 @@ target_sources(onchip_passes PRIVATE
   place.c
   pointer.c
   rewrite.c
+  sentinel.c
   shared.c
   specialise.c
   twin.c

@@ -3,9 +3,6 @@
 #include "shared/origin.h"
 #include "shared/pointer.h"
 
-// What fits beside its other values in the 64 registers of a thread of the largest block.
-enum { MAX_RUN_OF_LOADS = 48 };
-
 // The back end finds the space of a variable by itself.
 static bool is_generic_load(LLVMValueRef instruction) {
   if (!LLVMIsALoadInst(instruction))
@@ -14,17 +11,17 @@ static bool is_generic_load(LLVMValueRef instruction) {
   return space_of(base) == SPACE_GENERIC && !LLVMIsAAllocaInst(base) && !LLVMIsAConstant(base);
 }
 
-Map find_bursts(Pass *pass, LLVMValueRef function) {
-  Map bursts = {0};
+Map find_runs_of_loads(Pass *pass, LLVMValueRef function) {
+  Map runs = {0};
   FOR_EACH_BLOCK (block, function) {
-    unsigned loads = 0;
+    unsigned *loads = NEW(pass->arena, unsigned, 1);
     FOR_EACH_IN_BLOCK (instruction, block)
-      loads += is_generic_load(instruction);
-    FOR_EACH_IN_BLOCK (instruction, block)
-      if (loads > MAX_RUN_OF_LOADS && is_generic_load(instruction))
-        set_add(pass->arena, &bursts, instruction);
+      if (is_generic_load(instruction)) {
+        ++*loads;
+        map_put(pass->arena, &runs, instruction, loads);
+      }
   }
-  return bursts;
+  return runs;
 }
 
 Map find_unbounded_functions(Pass *pass) {

@@ -90,7 +90,7 @@ static const Reason *argument_reason(Origins *origins, LLVMValueRef call, unsign
     return NULL;
   if (!can_specialise(origins, call))
     return &fixed_callee;
-  if (risks_burst(origins, call, argument, SPACE_SHARED))
+  if (risks_shared_burst(origins, known_callee(call)))
     return &long_run_of_loads;
   return origin.nullable ? &nullable_argument : &clone_limit;
 }

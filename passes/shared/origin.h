@@ -86,8 +86,8 @@ bool is_only_called(LLVMValueRef function);
 bool can_specialise(Origins *origins, LLVMValueRef call);
 // Whether a call's callee could make use of the space of this argument.
 bool wants_space(Origins *origins, LLVMValueRef call, unsigned argument);
-// Whether a wanted argument must stay generic all the same; see burst.h.
-bool risks_burst(Origins *origins, LLVMValueRef call, unsigned argument, unsigned space);
+// Whether a callee gets no copy even for shared pointers; see burst.h.
+bool risks_shared_burst(Origins *origins, LLVMValueRef callee);
 // The variant of its known callee that a call runs; null while an argument is pending.
 Variant *called_variant(Origins *origins, Variant *caller, LLVMValueRef call);
 // The space in which an argument or a result of this origin travels.

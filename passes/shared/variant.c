@@ -10,8 +10,8 @@
 enum { VARIANTS_FOR_EACH_CLONE = 4 };
 
 typedef struct {
-  bool wanted;   // Its space would be of use.
-  bool in_burst; // A long run of loads goes through it.
+  bool wanted;  // Its space would be of use.
+  unsigned run; // The longest run of loads that it takes part in.
 } Parameter;
 
 typedef struct {
@@ -89,7 +89,7 @@ static bool passes_address_on(LLVMValueRef user) {
          LLVMIsAInsertValueInst(user) || calls_intrinsic(user, "llvm.ptrmask.");
 }
 
-static Parameter describe_parameter(Pass *pass, LLVMValueRef parameter, const Map *bursts) {
+static Parameter describe_parameter(Pass *pass, LLVMValueRef parameter, const Map *runs) {
   static const char *const fixed[] = {"byval", "byref", "sret", "inalloca", "preallocated"};
   Parameter found = {0};
   if (!is_pointer_in(parameter, SPACE_GENERIC))
@@ -103,7 +103,8 @@ static Parameter describe_parameter(Pass *pass, LLVMValueRef parameter, const Ma
   for (size_t i = 0; i < addresses.count; i++)
     FOR_EACH_USE (use, addresses.at[i]) {
       found.wanted |= gains_from_space(use);
-      found.in_burst |= map_get(bursts, LLVMGetUser(use)) != NULL;
+      const unsigned *run = map_get(runs, LLVMGetUser(use));
+      found.run = MAX(found.run, run ? *run : 0);
       if (passes_address_on(LLVMGetUser(use)) && set_add(pass->arena, &seen, LLVMGetUser(use)))
         PUSH(pass->arena, &addresses, LLVMGetUser(use));
     }
@@ -119,10 +120,10 @@ static const Callee *describe_callee(Origins *origins, LLVMValueRef function) {
   callee->copyable = is_copyable(function);
   FOR_EACH_INSTRUCTION (instruction, function)
     callee->has_atomics |= is_atomic(instruction);
-  Map bursts = find_bursts(pass, function);
+  Map runs = find_runs_of_loads(pass, function);
   callee->parameters = NEW(pass->arena, Parameter, LLVMCountParams(function));
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
-    callee->parameters[i] = describe_parameter(pass, LLVMGetParam(function, i), &bursts);
+    callee->parameters[i] = describe_parameter(pass, LLVMGetParam(function, i), &runs);
   map_put(pass->arena, &origins->callees, function, callee);
   return callee;
 }
@@ -139,16 +140,33 @@ bool wants_space(Origins *origins, LLVMValueRef call, unsigned argument) {
          describe_callee(origins, callee)->parameters[argument].wanted;
 }
 
-// Shared loads have no long wait to overlap, so a bound on the block is all that they need.
-bool risks_burst(Origins *origins, LLVMValueRef call, unsigned argument, unsigned space) {
-  LLVMValueRef callee = known_callee(call);
-  if (!describe_callee(origins, callee)->parameters[argument].in_burst)
-    return false;
+static bool is_unbounded(Origins *origins, LLVMValueRef function) {
   if (!origins->unbounded) {
     origins->unbounded = NEW(origins->pass->arena, Map, 1);
     *origins->unbounded = find_unbounded_functions(origins->pass);
   }
-  return space != SPACE_SHARED || map_get(origins->unbounded, callee);
+  return map_get(origins->unbounded, function) != NULL;
+}
+
+// Shared pointers gain so much that they give way only where a launch is at stake.
+bool risks_shared_burst(Origins *origins, LLVMValueRef callee) {
+  const Parameter *parameters = describe_callee(origins, callee)->parameters;
+  for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+    if (parameters[i].run > MAX_RUN_OF_LOADS)
+      return is_unbounded(origins, callee);
+  return false;
+}
+
+static bool risks_burst(Origins *origins, LLVMValueRef callee, const unsigned *spaces) {
+  const Parameter *parameters = describe_callee(origins, callee)->parameters;
+  bool risks = false;
+  for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
+    if (spaces[i] == SPACE_SHARED)
+      return risks_shared_burst(origins, callee);
+    risks |= parameters[i].run >
+             (spaces[i] == SPACE_GLOBAL ? MAX_RUN_OF_GLOBAL_LOADS : MAX_RUN_OF_LOADS);
+  }
+  return risks;
 }
 
 static Variant *find_variant(Origins *origins, Variant *plain, unsigned *spaces) {
@@ -179,14 +197,15 @@ Variant *called_variant(Origins *origins, Variant *caller, LLVMValueRef call) {
     Origin origin = ask(origins, caller, LLVMGetOperand(call, i));
     pending |= origin.kind == ORIGIN_PENDING;
     spaces[i] = signature_space(origin);
-    if ((spaces[i] == SPACE_LOCAL && describe_callee(origins, plain->function)->has_atomics) ||
-        risks_burst(origins, call, i, spaces[i]))
+    if (spaces[i] == SPACE_LOCAL && describe_callee(origins, plain->function)->has_atomics)
       spaces[i] = SPACE_GENERIC;
     specific |= spaces[i] != SPACE_GENERIC;
   }
   if (pending)
     return NULL;
-  return specific ? find_variant(origins, plain, spaces) : plain;
+  return specific && !risks_burst(origins, plain->function, spaces)
+             ? find_variant(origins, plain, spaces)
+             : plain;
 }
 
 // Constant memory is left out because its loads serialise where lanes differ, and generic ones

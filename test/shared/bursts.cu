@@ -1,6 +1,8 @@
-// A long run of loads stays generic in a callee, unless they are shared and the block is bounded.
+// A callee with a long run of loads gets no copy, except for shared pointers in a bounded block.
 // RUN: %clang-cuda -O3 -fpass-plugin=%plugin -S %s -o %t.ptx -Rpass-missed=onchip -Xclang -verify
 // RUN: FileCheck %s < %t.ptx
+// RUN: FileCheck %s --check-prefix=GLOBAL < %t.ptx
+// RUN: FileCheck %s --check-prefix=UNBOUNDED < %t.ptx
 // RUN: %compare %s --places auto
 
 #define FOLD(name, count)                                                                          \
@@ -13,17 +15,17 @@
   }
 
 // CHECK: .func {{.*}}short_global{{.*}}({{$}}
-// CHECK-COUNT-48: ld.global
-FOLD(short_global, 48)
-// CHECK: .func {{.*}}long_global{{.*}}({{$}}
-// CHECK-COUNT-49: ld.{{[bu]}}32
-// CHECK: st.global
-FOLD(long_global, 49)
+// CHECK-COUNT-16: ld.global
+FOLD(short_global, 16)
+// GLOBAL: .func {{.*}}long_global{{.*}}({{$}}
+// GLOBAL-COUNT-17: ld.{{[bu]}}32
+// GLOBAL: st.{{[bu]}}32
+FOLD(long_global, 17)
 // CHECK: .func {{.*}}bounded_shared{{.*}}({{$}}
 // CHECK-COUNT-49: ld.shared
 FOLD(bounded_shared, 49)
-// CHECK: .func {{.*}}unbounded_shared{{.*}}({{$}}
-// CHECK-COUNT-49: ld.{{[bu]}}32
+// UNBOUNDED: .func {{.*}}unbounded_shared{{.*}}({{$}}
+// UNBOUNDED-COUNT-49: ld.{{[bu]}}32
 FOLD(unbounded_shared, 49)
 
 __shared__ unsigned tile[256];

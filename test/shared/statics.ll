@@ -121,7 +121,8 @@ exit:
 
 ; Shared offset 0 is an address, so the test for null stays generic.
 ; CHECK-LABEL: @nullable(
-; CHECK: %p = select i1 %which, ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr null
+; CHECK: [[NULL:%.*]] = freeze ptr null
+; CHECK: %p = select i1 %which, ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr [[NULL]]
 ; CHECK: [[SHARED:%.*]] = addrspacecast ptr %p to ptr addrspace(3)
 ; CHECK: icmp eq ptr %p, null
 ; CHECK: %at = getelementptr i32, ptr addrspace(3) [[SHARED]]
