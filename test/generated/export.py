@@ -7,6 +7,7 @@ import argparse
 import json
 import lzma
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -19,25 +20,54 @@ from batch import Module, Version, in_modules
 from kernels import generate
 from toolchain import PLACES, Toolchain, ToolError, call, default_build
 
+CRASHED_IN = re.compile(r"on function '@\w*?k(\d+)")
 
-def export(tools: Toolchain, seeds: range, folder: Path, arch: str | None) -> None:
+
+class BackEndCrash(ToolError):
+    def __init__(self, seed: int, version: str) -> None:
+        super().__init__(f"llc crashes on k{seed} in the version '{version}'; it is left out")
+        self.seed, self.version = seed, version
+
+
+def write_version(tools: Toolchain, bitcode: Path, stem: Path, arch: str | None) -> None:
+    code = bitcode.with_suffix(".ptx")
+    try:
+        tools.ptx(bitcode, code)
+    except ToolError as error:
+        if kernel := CRASHED_IN.search(str(error)):
+            raise BackEndCrash(int(kernel[1]), stem.suffix[1:]) from error
+        raise
+    if arch:
+        call(["ptxas", f"-arch={arch}", code, "-o", code.with_suffix(".cubin")])
+        code = code.with_suffix(".cubin")
+    Path(f"{stem}{code.suffix}.xz").write_bytes(lzma.compress(code.read_bytes(), preset=1))
+
+
+def write_module(tools: Toolchain, seeds: list[int], stem: Path, arch: str | None) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         module = Module(tools, [generate(seed, for_gpu=True) for seed in seeds], (), scratch)
-        versions = {"stock": scratch / "stock.bc"}
-        tools.stock(module.source, versions["stock"])
+        tools.stock(module.source, scratch / "stock.bc")
+        write_version(tools, scratch / "stock.bc", stem.with_suffix(".stock"), arch)
         for place in PLACES:
-            versions[place] = module.build(Version("default<O3>", f"place={place}"))
-        for version, bitcode in versions.items():
-            code = scratch / "code.ptx"
-            tools.ptx(bitcode, code)
-            if arch:
-                call(["ptxas", f"-arch={arch}", code, "-o", code.with_suffix(".cubin")])
-                code = code.with_suffix(".cubin")
-            packed = lzma.compress(code.read_bytes(), preset=1)
-            (folder / f"{seeds[0]}.{version}{code.suffix}.xz").write_bytes(packed)
+            bitcode = module.build(Version("default<O3>", f"place={place}"))
+            write_version(tools, bitcode, stem.with_suffix(f".{place}"), arch)
         # Written last, so that an export that was cut short still runs.
-        (folder / f"{seeds[0]}.json").write_text(json.dumps(module.launches))
+        stem.with_suffix(".json").write_text(json.dumps(module.launches))
+
+
+def export(tools: Toolchain, batch: range, folder: Path, arch: str | None) -> list[BackEndCrash]:
+    """Goes on without each kernel that crashes the back end, as some do under stock LLVM."""
+    seeds = list(batch)
+    crashes: list[BackEndCrash] = []
+    while True:
+        try:
+            write_module(tools, seeds, folder / str(batch[0]), arch)
+            return crashes
+        except BackEndCrash as crash:
+            print(crash, flush=True)
+            seeds.remove(crash.seed)
+            crashes.append(crash)
 
 
 def main() -> int:
@@ -62,13 +92,13 @@ def main() -> int:
                 pool.submit(export, tools, batch, folder, arguments.cubins)
                 for batch in in_modules(seeds)
             ]
-            for job in jobs:
-                job.result()
+            crashes = [crash for job in jobs for crash in job.result()]
     except (ToolError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    print(f"{len(seeds)} kernels in {folder}")
-    return 0
+    ours = sum(crash.version != "stock" for crash in crashes)
+    print(f"{len(seeds) - len(crashes)} kernels in {folder}; {ours} crashed llc only with onchip")
+    return 1 if ours else 0
 
 
 if __name__ == "__main__":
