@@ -74,14 +74,14 @@ FAULTS = (
     ),
     Fault(
         "null-becomes-shared-zero",
-        "shared/rewrite.c",
-        "return is_shared(origin) && !origin.nullable;",
-        "return is_shared(origin);",
+        "shared/origin.c",
+        "lower.nullable = one.nullable || other.nullable;",
+        "lower.nullable = one.nullable && other.nullable;",
     ),
     Fault(
         "any-offset-stays-shared",
         "shared/integer.c",
-        "return (is_number(origin) && !LLVMIsAConstant(LLVMGetOperand(operation, other))) ||",
-        "return origin.kind != ORIGIN_PENDING ||",
+        "return operand_within(pass, operation, other, -reach, reach);",
+        "return reach > 0;",
     ),
 )
