@@ -33,8 +33,9 @@
 #define LEAST_CACHE_BYTES (28 * 1024) // What is left when shared memory takes all it can.
 #define CARVE_STEP_BYTES (32 * 1024)  // Shared memory takes its share in such steps.
 #define LOCAL_MISS_FACTOR 0.8         // What misses add to the cycles of local memory.
-#define GATHER_CACHE_SHARE 0.35       // Of the whole store; below it, gathers start to miss,
-#define GATHER_MISS_CYCLES 100.0      // at this price.
+#define THRASHING_BYTES 256      // For each thread: with all warps resident, more than L2 holds.
+#define GATHER_CACHE_SHARE 0.35  // Of the whole store; below it, gathers start to miss,
+#define GATHER_MISS_CYCLES 100.0 // at this price.
 
 // Guesses at what can't be known.
 #define UNKNOWN_TRIPS 32.0

@@ -101,34 +101,50 @@ static void end_turn(Pass *pass, LLVMValueRef exit, int group_threads) {
   LLVMBuildBr(builder, after);
 }
 
-Entry build_entry(Pass *pass, LLVMValueRef function, Slab slab, bool is_kernel) {
-  LLVMBasicBlockRef body = split_off_allocas(pass, function);
+// The blocks from `first` to the function's end.
+static Values find_exits(Pass *pass, LLVMBasicBlockRef first) {
   Values exits = {0};
-  FOR_EACH_BLOCK (block, function)
+  for (LLVMBasicBlockRef block = first; block; block = LLVMGetNextBasicBlock(block))
     if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
       PUSH(pass->arena, &exits, LLVMGetBasicBlockTerminator(block));
+  return exits;
+}
+
+static void take_turns(Pass *pass, LLVMValueRef anchor, const Values *exits, int group_threads) {
+  build_before(pass, anchor);
+  wait_for_turn(pass, anchor, build_thread_number(pass), group_threads);
+  FOR_EACH (exit, *exits)
+    end_turn(pass, *exit, group_threads);
+  add_attribute(pass, function_of(anchor), "convergent");
+}
+
+static void add_fallback(Pass *pass, LLVMBasicBlockRef body, Slab slab, bool is_kernel) {
+  LLVMBasicBlockRef fallback = bridge_clone_body(body, ".fallback");
+  LLVMBasicBlockRef start = LLVMGetPreviousBasicBlock(body);
+  build_before(pass, LLVMGetBasicBlockTerminator(start));
+  LLVMValueRef fits = LLVMBuildICmp(pass->builder, LLVMIntULE, build_block_size(pass),
+                                    constant_i32(pass, slab.served), "fits");
+  if (slab.least_blocks)
+    fits = LLVMBuildAnd(pass->builder, fits, build_turns_pay(pass, slab), "");
+  replace_branch(pass, start, fits, body, fallback);
+  if (is_kernel && slab.fallback_threads) {
+    Values exits = find_exits(pass, fallback);
+    take_turns(pass, LLVMGetFirstInstruction(fallback), &exits, slab.fallback_threads);
+  }
+}
+
+Entry build_entry(Pass *pass, LLVMValueRef function, Slab slab, bool is_kernel) {
+  LLVMBasicBlockRef body = split_off_allocas(pass, function);
+  Values exits = find_exits(pass, body);
   Entry entry = {.anchor = LLVMGetFirstInstruction(body)};
-  if (slab.has_fallback) {
-    LLVMBasicBlockRef fallback = bridge_clone_body(body, ".fallback");
-    LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(function);
-    build_before(pass, LLVMGetBasicBlockTerminator(start));
-    LLVMValueRef fits = LLVMBuildICmp(pass->builder, LLVMIntULE, build_block_size(pass),
-                                      constant_i32(pass, slab.served), "fits");
-    if (slab.least_blocks)
-      fits = LLVMBuildAnd(pass->builder, fits, build_turns_pay(pass, slab), "");
-    replace_branch(pass, start, fits, body, fallback);
-  }
+  if (slab.has_fallback)
+    add_fallback(pass, body, slab, is_kernel);
+  if (is_kernel && slab.served > slab.threads)
+    take_turns(pass, entry.anchor, &exits, slab.threads);
   build_before(pass, entry.anchor);
-  LLVMValueRef thread = entry.slot = build_thread_number(pass);
-  if (slab.served <= slab.threads)
-    return entry;
-  entry.slot = LLVMBuildURem(pass->builder, thread, constant_i32(pass, slab.threads), "slot");
-  if (is_kernel) {
-    wait_for_turn(pass, entry.anchor, thread, slab.threads);
-    FOR_EACH (exit, exits)
-      end_turn(pass, *exit, slab.threads);
-    add_attribute(pass, function, "convergent");
-  }
+  entry.slot = build_thread_number(pass);
+  if (slab.served > slab.threads)
+    entry.slot = LLVMBuildURem(pass->builder, entry.slot, constant_i32(pass, slab.threads), "slot");
   return entry;
 }
 

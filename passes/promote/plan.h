@@ -10,6 +10,7 @@ typedef struct {
   int served;        // The largest block that runs on it. Beyond `threads`, groups take turns.
   int least_blocks;  // For each multiprocessor, in a grid whose blocks take turns; 0 for any grid.
   bool has_fallback; // Other launches run a second body, with the arrays in local memory.
+  int fallback_threads; // That body takes turns too, in groups of so many; 0 where it doesn't.
 } Slab;
 
 Slab plan_places(Pass *pass, Survey *survey);

@@ -223,6 +223,11 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
       attempt.slab.least_blocks = least_blocks(search, &slab, bodies.on_slab);
       attempt.slab.has_fallback = slab.has_fallback || attempt.slab.least_blocks;
     }
+    // Arrays this large outgrow L2 as well, once the slab has taken some of L1 from them.
+    if (attempt.slab.has_fallback && slab.threads < slab.served &&
+        bodies.fallback.local_bytes >= THRASHING_BYTES &&
+        bodies.fallback.cost.doubtful < bodies.fallback.local_cycles / 2)
+      attempt.slab.fallback_threads = MAX_BLOCK_THREADS / 2;
     attempt.gain = mean_gain(search, &slab, &bodies) /
                    (slab.threads < slab.served ? TURN_PENALTY : 1) /
                    (attempt.slab.has_fallback ? FALLBACK_PENALTY : 1);
