@@ -54,6 +54,10 @@ LLVMValueRef bridge_build_gep_offset(LLVMModuleRef module, LLVMBuilderRef builde
   return wrap(emitGEPOffset(unwrap(builder), unwrap(module)->getDataLayout(), unwrap<User>(gep)));
 }
 
+void bridge_drop_alias_metadata(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->setAAMetadata(AAMDNodes());
+}
+
 bool bridge_is_disposable(LLVMValueRef global) {
   unwrap<GlobalValue>(global)->removeDeadConstantUsers();
   return unwrap(global)->use_empty() && unwrap<GlobalValue>(global)->isDiscardableIfUnused();

@@ -20,6 +20,8 @@ unsigned bridge_known_alignment(LLVMModuleRef module, LLVMValueRef pointer);
 LLVMValueRef bridge_build_gep_offset(LLVMModuleRef module, LLVMBuilderRef builder,
                                      LLVMValueRef gep);
 
+void bridge_drop_alias_metadata(LLVMValueRef instruction);
+
 // Whether nothing uses a function or variable, and the module may drop it.
 bool bridge_is_disposable(LLVMValueRef global);
 // The initializer of a global that nothing can change or replace; null for any other value.

@@ -39,6 +39,12 @@ static Values callees_first(Pass *pass) {
   return order.functions;
 }
 
+static unsigned parameter_alignment(Pass *pass, LLVMValueRef function, unsigned number) {
+  return find_attribute(function, number + 1, "align")
+             ? pointer_alignment(function, number)
+             : LLVMABIAlignmentOfType(pass->layout, by_value_type(function, number));
+}
+
 // The allocas, then the by-value parameters.
 static Objects find_objects(Pass *pass, LLVMValueRef function) {
   Objects objects = analyse_allocas(pass, function);
@@ -47,7 +53,7 @@ static Objects find_objects(Pass *pass, LLVMValueRef function) {
     if (type)
       PUSH(pass->arena, &objects,
            analyse_object(pass, LLVMGetParam(function, i), LLVMABISizeOfType(pass->layout, type),
-                          pointer_alignment(function, i)));
+                          parameter_alignment(pass, function, i)));
   }
   return objects;
 }

@@ -20,12 +20,14 @@ typedef struct {
   const Access *access;
   VECTOR(int64_t) exceptions; // The offsets at which it reads a byte that varies.
   int64_t safe_offset;        // One at which it doesn't.
+  LLVMValueRef replacement;   // For a load with exceptions.
 } Read;
 
 typedef struct {
   const Object *object;
   Contents contents;
-  bool whole; // No byte varies.
+  const Object *source; // The local object or parameter that it copies, if any.
+  bool whole;           // No byte varies.
   VECTOR(Read) reads;
   bool *still_read; // The bytes that the object must go on holding.
 } Plan;
@@ -203,6 +205,11 @@ static void forward(Pass *pass, Plan *plan, Values *dead) {
   if (!plan->contents.source.pointer)
     plan->contents.source =
         (Source){table_for(pass, object, plan->contents.bytes), 0, object->alignment};
+  // The copy may have been read as another type, or in another scope, than its source is written.
+  if (plan->source) {
+    forget_aliasing(plan->source);
+    forget_aliasing(object);
+  }
   FOR_EACH (access, object->accesses) {
     if (!access->writes)
       limit_alignment(pass, plan, access->instruction, access->operand);
@@ -228,7 +235,7 @@ static void forward(Pass *pass, Plan *plan, Values *dead) {
       redirect(pass, plan, reader, read->access->operand);
       continue;
     }
-    LLVMReplaceAllUsesWith(reader, build_read_with_exceptions(pass, plan, read));
+    read->replacement = build_read_with_exceptions(pass, plan, read);
     PUSH(pass->arena, dead, reader);
   }
 }
@@ -288,13 +295,18 @@ bool forward_copies(Pass *pass, const Objects *objects, int64_t passed_bytes) {
     if (map_get(&sources, plan.object->root) || !is_candidate(pass, *object, passed_bytes) ||
         !plan_object(pass, &cache, &plan))
       continue;
+    LLVMValueRef source = plan.contents.source.pointer;
+    if (source) {
+      source = bridge_underlying_object(source);
+      plan.source = (const Object *)map_get(&cache.objects, source);
+      set_add(pass->arena, &sources, source);
+    }
     PUSH(pass->arena, &plans, plan);
     // No object both goes and serves as a source in one round.
     map_put(pass->arena, &cache.objects, plan.object->root, NULL);
-    if (plan.contents.source.pointer)
-      set_add(pass->arena, &sources, bridge_underlying_object(plan.contents.source.pointer));
   }
-  // One object's dead write may be another's read, so nothing is erased until all have moved.
+  // One object's dead write may be another's read, and one's read may give another's source, so
+  // nothing is replaced or erased until all have moved.
   Values dead = {0};
   Values remains = {0};
   FOR_EACH (plan, plans) {
@@ -302,6 +314,10 @@ bool forward_copies(Pass *pass, const Objects *objects, int64_t passed_bytes) {
       PUSH(pass->arena, &remains, plan->object->root);
     forward(pass, plan, &dead);
   }
+  FOR_EACH (plan, plans)
+    FOR_EACH (read, plan->reads)
+      if (read->replacement)
+        LLVMReplaceAllUsesWith(read->access->instruction, read->replacement);
   erase_all(&dead);
   promote_remains(pass, &remains);
   return plans.count;

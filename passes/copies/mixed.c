@@ -201,14 +201,16 @@ bool separate_mixed_pointers(Pass *pass, const Objects *objects) {
       return true;
     }
   }
-  bool changed = false;
+  // All are chosen first, since a change erases comparisons that other objects list too.
+  Objects chosen = {0};
   Map claimed = {0};
   FOR_EACH (object, candidates)
-    if (can_branch_on_origin(pass, *object) && claim(pass, *object, &claimed)) {
-      branch_on_origin(pass, *object);
-      announce(pass, *object, "branch-on-origin",
-               "is accessed in its own branch where a pointer may lead to it");
-      changed = true;
-    }
-  return changed;
+    if (can_branch_on_origin(pass, *object) && claim(pass, *object, &claimed))
+      PUSH(pass->arena, &chosen, *object);
+  FOR_EACH (object, chosen) {
+    branch_on_origin(pass, *object);
+    announce(pass, *object, "branch-on-origin",
+             "is accessed in its own branch where a pointer may lead to it");
+  }
+  return chosen.count;
 }

@@ -208,20 +208,19 @@ static LLVMValueRef split_access(Splitter *splitter, Diamond diamond, PointerUse
   LLVMValueRef own = split_of(splitter, LLVMGetOperand(use.user, use.operand)).own;
   build_before(pass, use.user);
   LLVMPositionBuilder(pass->builder, diamond.own, LLVMGetBasicBlockTerminator(diamond.own));
-  // With pointers of two types, LLVM won't join the two accesses again.
-  own = LLVMBuildPointerCast(pass->builder, own,
-                             LLVMPointerTypeInContext(pass->context, SPACE_LOCAL), "");
   LLVMValueRef clone = build_clone(pass, use.user);
   LLVMSetOperand(clone, use.operand, own);
-  if (LLVMIsACallInst(clone))
-    bridge_match_overload(clone);
   bridge_move_before(use.user, LLVMGetBasicBlockTerminator(diamond.other));
   if (LLVMIsALoadInst(use.user)) {
+    // LLVM would turn a phi of two loads back into one load. A cast to local memory would stop that
+    // too, but is wrong once LLVM replaces a copy of a constant by the constant.
+    bridge_drop_metadata(clone);
+    LLVMValueRef value = LLVMBuildFreeze(pass->builder, clone, "");
     LLVMPositionBuilderBeforeInstrAndDbgRecords(pass->builder,
                                                 LLVMGetFirstInstruction(diamond.join));
     LLVMValueRef phi = LLVMBuildPhi(pass->builder, LLVMTypeOf(clone), "");
     LLVMReplaceAllUsesWith(use.user, phi);
-    LLVMAddIncoming(phi, (LLVMValueRef[]){clone, use.user},
+    LLVMAddIncoming(phi, (LLVMValueRef[]){value, use.user},
                     (LLVMBasicBlockRef[]){diamond.own, diamond.other}, 2);
   }
   return clone;

@@ -25,13 +25,16 @@ bool has_merge(const Object *object) {
   return false;
 }
 
+bool is_analysed(const Object *object) {
+  return address_of(object, object->pointers.count ? object->pointers.at[object->pointers.count - 1]
+                                                   : object->root);
+}
+
 bool escapes_only_to_comparisons(const Object *object) {
   FOR_EACH (escape, object->escapes)
     if (!LLVMIsAICmpInst(*escape))
       return false;
-  // An analysis that gave up names just one user, and leaves pointers without an address.
-  return address_of(object, object->pointers.count ? object->pointers.at[object->pointers.count - 1]
-                                                   : object->root);
+  return is_analysed(object);
 }
 
 double frequency_of(Pass *pass, LLVMValueRef instruction) {
@@ -81,6 +84,11 @@ LLVMValueRef build_offset_in_object(Pass *pass, LLVMValueRef pointer) {
     sum = sum ? LLVMBuildAdd(pass->builder, step, sum, "") : step;
   }
   return sum ? sum : constant_i64(pass, 0);
+}
+
+void forget_aliasing(const Object *object) {
+  FOR_EACH (access, object->accesses)
+    bridge_drop_alias_metadata(access->instruction);
 }
 
 void clear_tail_calls(LLVMValueRef function) {

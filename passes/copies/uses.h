@@ -9,6 +9,8 @@ bool may_move(Pass *pass, const Object *object);
 bool has_indexed_access(const Object *object);
 // Whether any pointer into the object is a phi or a select.
 bool has_merge(const Object *object);
+// False where the analysis gave up, and so lists no accesses and no calls.
+bool is_analysed(const Object *object);
 // Whether the object's address does nothing worse than be compared with foreign pointers.
 bool escapes_only_to_comparisons(const Object *object);
 // Estimated runs for each call of the instruction's function.
@@ -30,6 +32,8 @@ unsigned alignment_at(unsigned alignment, int64_t offset);
 LLVMValueRef constant_i64(Pass *pass, int64_t value);
 // The offset of a reachable pointer from its base pointer, as an i64.
 LLVMValueRef build_offset_in_object(Pass *pass, LLVMValueRef pointer);
+// Drops what the object's accesses claim about types and scopes that they can't alias.
+void forget_aliasing(const Object *object);
 // `tail` promises that a callee touches none of its caller's allocas and by-value parameters.
 void clear_tail_calls(LLVMValueRef function);
 
