@@ -6,6 +6,7 @@
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -66,4 +67,13 @@ void bridge_copy_attributes(LLVMValueRef from, unsigned from_index, LLVMValueRef
     copyAttributes(unwrap<Function>(from), from_index, unwrap<Function>(to), to_index);
   else
     copyAttributes(unwrap<CallBase>(from), from_index, unwrap<CallBase>(to), to_index);
+}
+
+const char *bridge_demangle(Arena *arena, const char *symbol) {
+  std::string name = demangle(symbol);
+  if (name == symbol)
+    return nullptr;
+  auto *text = static_cast<char *>(bridge_allocate(arena, name.size() + 1));
+  name.copy(text, name.size());
+  return text;
 }

@@ -26,6 +26,9 @@ LLVMValueRef bridge_change_signature(LLVMValueRef function, LLVMTypeRef type);
 void bridge_copy_attributes(LLVMValueRef from, unsigned from_index, LLVMValueRef to,
                             unsigned to_index);
 
+// Null for a symbol that is not mangled.
+const char *bridge_demangle(Arena *arena, const char *symbol);
+
 #ifdef __cplusplus
 }
 #endif

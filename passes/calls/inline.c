@@ -97,8 +97,9 @@ static bool inline_call(Pass *pass, Clones *clones, LLVMValueRef call) {
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call);
   if (!bridge_inline(call))
     return false;
-  remark_changed(pass, caller, location, "inline",
-                 format_text(pass->arena, "'%s' is inlined to free an array", name_of(callee)));
+  remark_changed(
+      pass, caller, location, "inline",
+      format_text(pass->arena, "'%s' is inlined to free an array", source_name(pass, callee)));
   set_add(pass->arena, &clones->superseded, callee);
   return true;
 }

@@ -29,7 +29,7 @@ static bool is_stable(Chooser *chooser, PointerUse argument) {
   if (bridge_only_reads(argument.user) || is_immutable(chooser->pass, &chooser->immutable, root))
     return true;
   const Object *object = (const Object *)map_get(&chooser->object_of, root);
-  if (!object || find_reach(chooser->pass, root).exposed)
+  if (!object || !is_analysed(object) || find_reach(chooser->pass, root).exposed)
     return false;
   FOR_EACH (other, object->calls)
     if (other->user == argument.user && !by_value_type(other->user, other->operand))
@@ -76,6 +76,17 @@ static Passing *choose_passings(Chooser *chooser, LLVMValueRef call) {
   return passings;
 }
 
+// The callee may read its copy as another type than the original is written.
+static void forget_originals_aliasing(const Map *passings, const Object *object) {
+  FOR_EACH (argument, object->calls) {
+    const Passing *chosen = (const Passing *)map_get(passings, argument->user);
+    if (chosen && chosen[argument->operand].manner == PASS_BY_REFERENCE) {
+      forget_aliasing(object);
+      return;
+    }
+  }
+}
+
 bool pass_originals(Pass *pass, Clones *clones, LLVMValueRef function, const Objects *objects) {
   Chooser chooser = {.pass = pass};
   FOR_EACH (object, *objects)
@@ -92,6 +103,8 @@ bool pass_originals(Pass *pass, Clones *clones, LLVMValueRef function, const Obj
         map_put(pass->arena, &passings, call, chosen);
       }
     }
+  FOR_EACH (object, *objects)
+    forget_originals_aliasing(&passings, *object);
   bool changed = false;
   FOR_EACH (call, calls) {
     LLVMValueRef callee = direct_callee(*call);
@@ -100,7 +113,7 @@ bool pass_originals(Pass *pass, Clones *clones, LLVMValueRef function, const Obj
       continue;
     remark_changed(pass, function, location, "pass-original",
                    format_text(pass->arena, "'%s' reads an argument from its source, with no copy",
-                               name_of(callee)));
+                               source_name(pass, callee)));
     changed = true;
   }
   return changed;

@@ -1,6 +1,7 @@
 #include "calls/scalars.h"
 
 #include "bridge/call.h"
+#include "bridge/memory.h"
 #include "calls/trace.h"
 #include "copies/uses.h"
 #include "promote/address.h"
@@ -13,7 +14,6 @@ enum {
   MAX_CALL_WORDS = 48,
   // A larger object that has to live in registers across a call is likely to spill.
   MAX_OBJECT_BYTES = 256,
-  MAX_ALIGNMENT = 16,
   // ptxas itself selects among the elements of an array this small.
   TINY_BYTES = 16,
   // A callee that accesses this much hardly notices the object's way in and out.
@@ -74,7 +74,8 @@ static bool add_access(Footprint *footprint, const Access *access, int64_t start
   return true;
 }
 
-// What a call promises of its argument must hold of the clone's alloca too.
+// What a call promises of its argument, or a function asks of it, must hold of the clone's alloca
+// too.
 static int64_t promised_bytes(Pass *pass, LLVMValueRef call, unsigned operand) {
   LLVMTypeRef type = by_value_type(call, operand);
   LLVMAttributeRef attribute = find_attribute(call, operand + 1, "dereferenceable");
@@ -88,10 +89,13 @@ static int64_t promised_bytes(Pass *pass, LLVMValueRef call, unsigned operand) {
 
 static bool add_visit(Pass *pass, Footprint *footprint, const Visit *visit, int64_t start) {
   const Object *view = visit->view;
+  unsigned alignment = MAX(pointer_alignment(visit->call, visit->operand),
+                           pointer_alignment(view->function, visit->operand));
+  int64_t promised = MAX(promised_bytes(pass, visit->call, visit->operand),
+                         promised_bytes(pass, view->function, visit->operand));
   // No other argument points into the object, so comparisons come out as they did.
   if (!escapes_only_to_comparisons(view) || view->mixed.count ||
-      space_of(view->root) != SPACE_GENERIC ||
-      pointer_alignment(visit->call, visit->operand) > MAX_ALIGNMENT)
+      space_of(view->root) != SPACE_GENERIC || alignment > MAX_ALIGNMENT)
     return false;
   start += visit->offset;
   footprint->indexed |= !visit->has_offset || has_indexed_access(view) || has_merge(view) ||
@@ -100,12 +104,16 @@ static bool add_visit(Pass *pass, Footprint *footprint, const Visit *visit, int6
     footprint->indexed |= !LLVMIsNull(LLVMGetOperand(*comparison, 1));
   if (footprint->indexed)
     return true;
-  if (start % pointer_alignment(visit->call, visit->operand))
+  if (start % alignment)
     return false;
-  footprint->extent =
-      MAX(footprint->extent, start + promised_bytes(pass, visit->call, visit->operand));
-  FOR_EACH (pointer, view->pointers)
-    footprint->extent = MAX(footprint->extent, start + address_of(view, *pointer)->constant);
+  footprint->extent = MAX(footprint->extent, start + promised);
+  // A pointer that is in bounds of the object must be in bounds of the window.
+  FOR_EACH (pointer, view->pointers) {
+    int64_t offset = start + address_of(view, *pointer)->constant;
+    if (offset < 0)
+      return false;
+    footprint->extent = MAX(footprint->extent, offset);
+  }
   FOR_EACH (access, view->accesses) {
     int64_t offset = start + access->address->constant;
     if (!add_access(footprint, access, offset, visit->in_copy))
@@ -263,6 +271,10 @@ static bool find_footprint(Planner *planner, const Arguments *group, bool whole,
     if (!add_argument(planner, footprint, *argument,
                       offset_in_frame(planner->object, *frame, *argument), &writes))
       return false;
+  // What a callee may write is stored back, whether it did or not.
+  LLVMValueRef root = planner->object->root;
+  if (writes && LLVMIsAArgument(root) && bridge_is_grid_constant(root))
+    return false;
   if (!whole)
     return true;
   footprint->extent = frame->bytes;

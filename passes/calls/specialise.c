@@ -12,7 +12,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_ALIGNMENT = 16 };
+static const char clone_suffix[] = "_onchip";
 
 typedef struct Clone {
   const char *key;
@@ -29,6 +29,21 @@ typedef struct {
 } Change;
 
 typedef VECTOR(LLVMTypeRef) Types;
+
+const char *source_name(Pass *pass, LLVMValueRef function) {
+  const char *symbol = name_of(function);
+  bool may_be_clone = LLVMGetLinkage(function) == LLVMInternalLinkage;
+  // The user's own name may hold the suffix too, so the longest that demangles is the one.
+  for (size_t end = strlen(symbol); end > 0; end--) {
+    if (symbol[end] && !(may_be_clone && starts_with(symbol + end, clone_suffix)))
+      continue;
+    const char *name =
+        bridge_demangle(pass->arena, format_text(pass->arena, "%.*s", (int)end, symbol));
+    if (name)
+      return name;
+  }
+  return symbol;
+}
 
 void tidy(Pass *pass, LLVMValueRef function) {
   bridge_invalidate(pass->analyses, function);
@@ -181,7 +196,7 @@ static void connect_parameters(Pass *pass, const Change *change, const Start *st
 }
 
 static LLVMValueRef make_clone(Pass *pass, const Change *change) {
-  LLVMValueRef old = bridge_clone_function(change->callee, "_onchip");
+  LLVMValueRef old = bridge_clone_function(change->callee, clone_suffix);
   LLVMValueRef clone = bridge_change_signature(old, signature_of(pass, change));
   carry_attributes(change, old, clone);
   clear_tail_calls(clone);

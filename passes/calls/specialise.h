@@ -4,6 +4,9 @@
 
 #include "pass.h"
 
+// That of every window in a clone.
+enum { MAX_ALIGNMENT = 16 };
+
 typedef struct {
   int64_t offset;
   LLVMTypeRef type;
@@ -35,6 +38,9 @@ typedef struct {
 
 // `passings` has an entry for each argument. False where no more clones are allowed.
 bool specialise_call(Pass *pass, Clones *clones, LLVMValueRef call, const Passing *passings);
+
+// A function's name as its source has it; for a clone, that of its original.
+const char *source_name(Pass *pass, LLVMValueRef function);
 
 // Promotes what a change has freed, which may hold the pointers that the next round follows.
 void tidy(Pass *pass, LLVMValueRef function);
