@@ -3,19 +3,28 @@
 #include "copies/uses.h"
 #include "support/ir.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 16, MAX_VISITS = 512, UNKNOWN_BYTES = 1 << 20 };
 enum { LARGE_CALLEE = 4000, INSTRUCTIONS_FOR_EACH_ACCESS = 64 };
 
-// A second copy of inline PTX that declares a variable would declare a second variable.
+bool declares_shared_variable(LLVMValueRef call) {
+  static const char directive[] = ".shared";
+  LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
+  size_t length = 0;
+  const char *text = assembly ? LLVMGetInlineAsmAsmString(assembly, &length) : "";
+  // In an instruction, the same word follows the opcode with no gap.
+  for (const char *at = strstr(text, directive); at; at = strstr(at + 1, directive))
+    if (at == text || !isalnum((unsigned char)at[-1]))
+      return true;
+  return false;
+}
+
 static bool may_copy(LLVMValueRef function) {
-  FOR_EACH_INSTRUCTION (call, function) {
-    size_t length = 0;
-    if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)) &&
-        strstr(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length), ".shared ."))
+  FOR_EACH_INSTRUCTION (call, function)
+    if (LLVMIsACallInst(call) && declares_shared_variable(call))
       return false;
-  }
   return !has_attribute(function, "optnone");
 }
 

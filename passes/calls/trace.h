@@ -17,6 +17,9 @@ typedef struct {
 
 typedef VECTOR(Visit) Visits;
 
+// Whether a call is inline PTX of which a second copy would declare a second variable.
+bool declares_shared_variable(LLVMValueRef call);
+
 // Empty where a callee is unknown, or the chains are recursive or too many. `views` remembers the
 // callees' analyses until the IR changes.
 Visits trace_argument(Pass *pass, Map *views, PointerUse argument);

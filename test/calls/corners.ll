@@ -84,5 +84,21 @@ define i32 @names_its_callee(i32 %n) {
   ret i32 %first
 }
 
+define internal i32 @declares(ptr %p) noinline {
+  call void asm sideeffect ".shared\09.b32 counter;", ""()
+  %value = load i32, ptr %p
+  ret i32 %value
+}
+
+; A clone would have a counter of its own.
+; CHECK-LABEL: @keeps_one_variable(
+; CHECK: call i32 @declares(
+define i32 @keeps_one_variable(i32 %n) {
+  %a = alloca i32
+  store i32 %n, ptr %a
+  %value = call i32 @declares(ptr %a)
+  ret i32 %value
+}
+
 !nvvm.annotations = !{!0}
 !0 = !{ptr @grid_constant, !"grid_constant", !{i32 4}}
