@@ -155,7 +155,10 @@ static int choose_cap(Pass *pass, RegisterLimit limit, const KernelReach *reach)
   if (needed <= limit.most || now.in_order > limit.with_calls + PRESSURE_NOISE ||
       pass->options.max_registers)
     return limit.most;
-  return !now.calls && now.least >= CARRIED_SHARE * now.in_order ? needed : MAX_THREAD_REGISTERS;
+  // Beside a slab, ptxas would take far more than before.
+  return reach->has_slab || (!now.calls && now.least >= CARRIED_SHARE * now.in_order)
+             ? needed
+             : MAX_THREAD_REGISTERS;
 }
 
 static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const KernelReach *reach,
