@@ -12,6 +12,7 @@ add_library(onchip_passes OBJECT
   remark.c
   support/collections.c
   support/ir.c
+  support/wide_copy.c
 )
 target_include_directories(onchip_passes PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(onchip_passes SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})

@@ -6,36 +6,7 @@
 #include "promote/tags.h"
 #include "remark.h"
 #include "support/ir.h"
-
-enum { VECTOR_BYTES = 16, MAX_VECTORS = 4 };
-
-static bool is_vector_copy(LLVMValueRef call) {
-  int64_t bytes = 0;
-  return is_bulk_access(call) && !LLVMIsAMemSetInst(call) && LLVMIsNull(LLVMGetOperand(call, 3)) &&
-         constant_integer(LLVMGetOperand(call, 2), &bytes) && bytes > 0 &&
-         bytes % VECTOR_BYTES == 0 && bytes / VECTOR_BYTES <= MAX_VECTORS &&
-         pointer_alignment(call, 0) >= VECTOR_BYTES && pointer_alignment(call, 1) >= VECTOR_BYTES;
-}
-
-// The back end copies eight bytes at a time, whatever the alignment.
-static void copy_by_vectors(Pass *pass, LLVMValueRef call) {
-  LLVMTypeRef type = LLVMVectorType(integer_type(pass, 32), VECTOR_BYTES / 4);
-  int64_t count = LLVMConstIntGetSExtValue(LLVMGetOperand(call, 2)) / VECTOR_BYTES;
-  LLVMValueRef values[MAX_VECTORS];
-  build_before(pass, call);
-  for (int64_t i = 0; i < count; i++) {
-    LLVMValueRef from =
-        build_byte_offset(pass, LLVMGetOperand(call, 1), constant_i32(pass, i * VECTOR_BYTES));
-    values[i] = LLVMBuildLoad2(pass->builder, type, from, "");
-    LLVMSetAlignment(values[i], VECTOR_BYTES);
-  }
-  for (int64_t i = 0; i < count; i++) {
-    LLVMValueRef to =
-        build_byte_offset(pass, LLVMGetOperand(call, 0), constant_i32(pass, i * VECTOR_BYTES));
-    LLVMSetAlignment(LLVMBuildStore(pass->builder, values[i], to), VECTOR_BYTES);
-  }
-  LLVMInstructionEraseFromParent(call);
-}
+#include "support/wide_copy.h"
 
 static bool is_small_plain_loop(Pass *pass, LLVMBasicBlockRef block) {
   LoopRef loop = bridge_loop_of(pass->analyses, block);
@@ -60,7 +31,7 @@ static LLVMValueRef accessed_pointer(LLVMValueRef instruction) {
 
 // It loads from global memory at a steady stride and writes none of it, so the loads of several
 // iterations can start together. LLVM and ptxas unroll it by themselves unless its count takes a
-// division, as that of a grid-stride loop does.
+// division, as that of a grid-stride loop does, or is too small for their main loop ever to run.
 static bool is_stream(Pass *pass, LoopRef loop) {
   bool streams = false;
   FOR_EACH_IN_BLOCK (instruction, bridge_loop_header(loop)) {
@@ -71,7 +42,9 @@ static bool is_stream(Pass *pass, LoopRef loop) {
       return false;
     streams |= bridge_loop_advances(pass->analyses, loop, pointer);
   }
-  return streams && bridge_loop_count(pass->analyses, loop) == COUNT_BY_DIVISION;
+  unsigned most_trips = bridge_loop_max_trips(pass->analyses, loop);
+  return streams && (bridge_loop_count(pass->analyses, loop) == COUNT_BY_DIVISION ||
+                     (most_trips && most_trips <= OVERLAP_ITERATIONS));
 }
 
 // A slice's addresses may have taken it past the size up to which it was unrolled before.
@@ -87,12 +60,7 @@ static bool has_outgrown_unrolling(Pass *pass, LoopRef loop) {
 }
 
 void widen_streams(Pass *pass, LLVMValueRef function) {
-  Values copies = {0};
-  FOR_EACH_INSTRUCTION (instruction, function)
-    if (is_vector_copy(instruction))
-      PUSH(pass->arena, &copies, instruction);
-  FOR_EACH (copy, copies)
-    copy_by_vectors(pass, *copy);
+  widen_copies(pass, function, false);
   bridge_invalidate(pass->analyses, function);
   FOR_EACH_BLOCK (block, function) {
     LoopRef loop = bridge_loop_of(pass->analyses, block);

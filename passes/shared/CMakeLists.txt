@@ -19,5 +19,4 @@ target_sources(onchip_passes PRIVATE
   specialise.c
   twin.c
   variant.c
-  widen.c
 )

@@ -20,7 +20,7 @@ static bool moves_whole_words(Pass *pass, const Write *write) {
 
 static bool can_hold(LLVMValueRef base) {
   if (LLVMIsAArgument(base))
-    return has_local_linkage(function_of(base));
+    return has_internal_linkage(function_of(base));
   return LLVMIsAAllocaInst(base) || LLVMIsAPHINode(base) || LLVMIsASelectInst(base) ||
          (LLVMIsAGlobalVariable(base) && space_of(base) == SPACE_SHARED);
 }
@@ -75,7 +75,7 @@ static bool is_static_of_kernel(LLVMValueRef variable, LLVMValueRef function) {
 static bool is_private_static(Origins *origins, LLVMValueRef variable) {
   if (LLVMIsDeclaration(variable) || !LLVMIsUndef(LLVMGetInitializer(variable)))
     return false;
-  if (has_local_linkage(variable))
+  if (has_internal_linkage(variable))
     return true;
   const Holder *holder = find_holder(origins->pass, &origins->holders, variable);
   FOR_EACH (write, holder->writes)

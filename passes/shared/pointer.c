@@ -1,10 +1,5 @@
 #include "shared/pointer.h"
 
-bool has_local_linkage(LLVMValueRef global) {
-  return LLVMGetLinkage(global) == LLVMInternalLinkage ||
-         LLVMGetLinkage(global) == LLVMPrivateLinkage;
-}
-
 bool is_pointer_in(LLVMValueRef value, unsigned space) {
   return is_pointer(value) && space_of(value) == space;
 }

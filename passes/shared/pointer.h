@@ -9,7 +9,6 @@
   for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;                               \
        variable = LLVMGetNextGlobal(variable))
 
-bool has_local_linkage(LLVMValueRef global);
 bool is_pointer_in(LLVMValueRef value, unsigned space);
 bool is_integer(LLVMValueRef value);
 // A cast from a generic pointer to a shared one, or back.

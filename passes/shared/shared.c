@@ -2,6 +2,7 @@
 
 #include "shared/pointer.h"
 #include "shared/steps.h"
+#include "support/wide_copy.h"
 
 enum { MAX_ROUNDS = 3 };
 
@@ -46,7 +47,7 @@ bool resolve_shared_pointers(Pass *pass) {
     bool rewritten = reveal_global_pointers(&origins, *function);
     rewritten |= rewrite_pointers(&origins, *function);
     rewritten |= merge_casts(pass, *function);
-    rewritten |= widen_copies(pass, *function);
+    rewritten |= widen_copies(pass, *function, true);
     if (rewritten)
       bridge_invalidate(pass->analyses, *function);
     changed |= rewritten;

@@ -15,6 +15,5 @@ void remark_accesses(Origins *origins, LLVMValueRef function);
 bool rewrite_pointers(Origins *origins, LLVMValueRef function);
 bool reveal_global_pointers(Origins *origins, LLVMValueRef function);
 bool merge_casts(Pass *pass, LLVMValueRef function);
-bool widen_copies(Pass *pass, LLVMValueRef function);
 
 #endif
