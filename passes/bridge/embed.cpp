@@ -44,10 +44,15 @@ SmallVector<LLVMValueRef> callersOf(const Function &function) {
   return callers;
 }
 
+// The saver puts a NUL after its copy.
+const char *terminated(StringRef text, StringSaver &strings) {
+  return strings.save(text).begin();
+}
+
 onchip_location locate(const DiagnosticLocation &location, StringSaver &strings) {
   if (!location.isValid())
     return {"", 0, 0};
-  return {strings.save(location.getAbsolutePath()).data(), location.getLine(),
+  return {terminated(location.getAbsolutePath(), strings), location.getLine(),
           location.getColumn()};
 }
 
@@ -84,18 +89,18 @@ public:
     diagnostic.is_error = info.getSeverity() == DS_Error;
     onchip_remark &out = diagnostic.remark;
     out = {ONCHIP_REMARK_WARNING, "", "", "", {"", 0, 0}, nullptr, 0};
-    out.message = strings.save(remark ? remark->getMsg() : messageOf(info)).data();
+    out.message = terminated(remark ? remark->getMsg() : messageOf(info), strings);
 
     const DiagnosticInfoWithLocationBase *located = remark;
     if (!located)
       located = dyn_cast<DiagnosticInfoUnsupported>(&info);
     if (located) {
-      out.function = strings.save(located->getFunction().getName()).data();
+      out.function = terminated(located->getFunction().getName(), strings);
       out.location = locate(located->getLocation(), strings);
       callers = callersOf(located->getFunction());
     }
     if (remark) {
-      out.name = strings.save(remark->getRemarkName()).data();
+      out.name = terminated(remark->getRemarkName(), strings);
       for (const auto &argument : remark->getArgs())
         if (argument.Key != "String")
           arguments.push_back(
