@@ -121,14 +121,17 @@ static bool plan_fill(Fill *fill) {
   Map writes = {0};
   Map writing_blocks = {0};
   bool is_looked_up = object->calls.count;
+  bool is_written_in_loop = false;
   FOR_EACH (access, object->accesses) {
     if (access->writes) {
       map_put(pass->arena, &writes, access->instruction, access);
-      set_add(pass->arena, &writing_blocks, LLVMGetInstructionParent(access->instruction));
+      LLVMBasicBlockRef block = LLVMGetInstructionParent(access->instruction);
+      set_add(pass->arena, &writing_blocks, block);
+      is_written_in_loop |= bridge_loop_of(pass->analyses, block) != NULL;
     }
     is_looked_up |= !access->writes && is_indexed(access);
   }
-  if (!is_looked_up)
+  if (!is_looked_up || !is_written_in_loop)
     return false;
   // In program order, since one loop may go on from where another has stopped.
   FOR_EACH (block, fill->blocks) {
