@@ -74,6 +74,7 @@
 #define REGISTER_OVERHEAD 10     // What ptxas needs beside the live words, to do without spills.
 #define CALL_OVERHEAD 24         // More, for a call or a division of doubles.
 #define HARMLESS_REGISTERS 32    // With these, a multiprocessor holds all the warps that it can.
+#define SURE_REGISTERS 72        // Up to here, the live words tell the count well enough for a cap.
 #define PRESSURE_NOISE 4         // A rise in the live words that counts as none.
 #define CARRIED_SHARE 0.7        // With this share of them sure, the live words tell the count.
 #define LEAST_OVERHEAD 10        // What it takes beside those that live from block to block,

@@ -29,7 +29,9 @@ int stated_threads(Pass *pass, LLVMValueRef kernel) {
 }
 
 bool fits_registers(RegisterLimit limit, int words) {
-  return words + REGISTER_OVERHEAD <= limit.planned || words <= limit.before + PRESSURE_NOISE;
+  // Beyond what a thread can have, the live words no longer tell how much ptxas will spill.
+  return words + REGISTER_OVERHEAD <= limit.planned ||
+         (words <= limit.before + PRESSURE_NOISE && words <= MAX_THREAD_REGISTERS);
 }
 
 bool fits_pressure(RegisterLimit limit, Pressure pressure) {
@@ -156,9 +158,9 @@ static int choose_cap(Pass *pass, RegisterLimit limit, const KernelReach *reach)
       pass->options.max_registers)
     return limit.most;
   // Beside a slab, ptxas would take far more than before.
-  return reach->has_slab || (!now.calls && now.least >= CARRIED_SHARE * now.in_order)
-             ? needed
-             : MAX_THREAD_REGISTERS;
+  bool is_known =
+      needed <= SURE_REGISTERS || (!now.calls && now.least >= CARRIED_SHARE * now.in_order);
+  return is_known || reach->has_slab ? needed : MAX_THREAD_REGISTERS;
 }
 
 static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const KernelReach *reach,
