@@ -27,6 +27,8 @@ __global__ void __launch_bounds__(FULL_BLOCK)
     slab[c * FULL_BLOCK + threadIdx.x] = value[c] = zeros[threadIdx.x + c];
   __syncthreads();
   long long start = clock64();
+  for (int c = 0; c < CHAINS; c++)
+    value[c] += start < 0;
 #pragma unroll 8
   for (unsigned step = 0; step < STEPS; step++) {
 #pragma unroll
@@ -55,6 +57,9 @@ __global__ void __launch_bounds__(FULL_BLOCK)
       v = CHAINS == 1 && OPERATION >= SHARED ? loaded : v + loaded;
     }
   }
+  // Arithmetic whose result isn't needed yet could move past the clock.
+  for (int c = 0; c < CHAINS; c++)
+    slab[c * FULL_BLOCK + threadIdx.x] = value[c];
   __syncthreads();
   *cycles = clock64() - start;
   for (int c = 0; c < CHAINS; c++)
