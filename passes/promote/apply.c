@@ -117,7 +117,7 @@ static void move_to_slab(const Application *application, LLVMValueRef function,
     bridge_forget_variable(layout->object->root);
   }
   Entry entry = build_entry(pass, function, slab, function == application->survey->unit->kernel);
-  for (size_t i = 0; i < sliced->count; i++) {
+  for (size_t i = 0; i < layouts.count; i++) {
     Part *part = &layouts.at[i]->parts.at[0];
     part->place = PLACE_SLICE;
     part->unit_bytes = sliced->at[i]->slice_unit;
