@@ -20,4 +20,15 @@ typedef struct {
   Map reported;    // The source variables that have had their remark.
 } Pass;
 
+// A copy with an arena of its own, for an analysis that makes no remark and no clone.
+static inline Pass begin_scratch(const Pass *pass) {
+  Pass scratch = *pass;
+  scratch.arena = bridge_create_arena();
+  return scratch;
+}
+
+static inline void end_scratch(Pass *scratch) {
+  bridge_dispose_arena(scratch->arena);
+}
+
 #endif

@@ -84,6 +84,10 @@ unsigned bridge_operand_number(LLVMUseRef use) {
   return unwrap(use)->getOperandNo();
 }
 
+unsigned bridge_parameter_number(LLVMValueRef argument) {
+  return unwrap<Argument>(argument)->getArgNo();
+}
+
 unsigned bridge_index_bits(LLVMModuleRef module, unsigned address_space) {
   return unwrap(module)->getDataLayout().getIndexSizeInBits(address_space);
 }

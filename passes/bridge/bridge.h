@@ -22,6 +22,9 @@ typedef struct OpaqueLoop *LoopRef;
 
 // Zeroed memory that lasts until the running pass returns.
 void *bridge_allocate(Arena *arena, size_t bytes);
+// An arena for memory that can go sooner.
+Arena *bridge_create_arena(void);
+void bridge_dispose_arena(Arena *arena);
 void bridge_invalidate(Analyses *analyses, LLVMValueRef function);
 // Invalidates, then runs a function pipeline written as for `opt -passes`.
 void bridge_run_passes(Analyses *analyses, LLVMValueRef function, const char *pipeline);
@@ -49,6 +52,7 @@ void bridge_lifetime_overlaps(const LLVMValueRef *allocas, size_t count, bool *o
 // False where the linker may put another body in the place of this one.
 bool bridge_has_final_body(LLVMValueRef function);
 unsigned bridge_operand_number(LLVMUseRef use);
+unsigned bridge_parameter_number(LLVMValueRef argument);
 unsigned bridge_index_bits(LLVMModuleRef module, unsigned address_space);
 // The size of an alloca that runs once for each call and has a constant size; otherwise false.
 bool bridge_static_alloca_bytes(LLVMValueRef alloca, uint64_t *bytes);

@@ -82,6 +82,14 @@ void *bridge_allocate(Arena *arena, size_t bytes) {
   return std::memset(arena->allocator.Allocate(bytes + 1, alignof(std::max_align_t)), 0, bytes);
 }
 
+Arena *bridge_create_arena(void) {
+  return new Arena;
+}
+
+void bridge_dispose_arena(Arena *arena) {
+  delete arena;
+}
+
 void bridge_invalidate(Analyses *analyses, LLVMValueRef function) {
   analyses->manager.invalidate(*unwrap<Function>(function), PreservedAnalyses::none());
 }

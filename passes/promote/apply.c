@@ -21,6 +21,8 @@ typedef struct {
   Slab slab;
   LLVMValueRef storage;
   Map candidates; // By part.
+  Load local;
+  int words; // Live, once the candidates have moved.
 } Application;
 
 static Place place_for(Choice choice) {
@@ -36,7 +38,7 @@ static bool assign_places(const Application *application, const FunctionSurvey *
   const Unit *unit = application->survey->unit;
   bool moves = false;
   bool is_indexed = false;
-  Load local = local_load(application->survey);
+  Load local = application->local;
   Load with_fixed = local;
   FOR_EACH (part, layout->parts) {
     const Candidate *candidate = map_get(&application->candidates, part);
@@ -147,9 +149,7 @@ static bool apply_to_function(const Application *application, const FunctionSurv
   Pass *pass = application->pass;
   Layouts rewritten = {0};
   Sliced sliced = {0};
-  int words = application->survey->pressure;
-  FOR_EACH (candidate, application->survey->candidates)
-    words += candidate->words[candidate->choice];
+  int words = application->words;
   explain_skipped(pass, own->function, &own->objects);
   FOR_EACH (layout, own->layouts) {
     if (assign_places(application, own, *layout, &words))
@@ -173,9 +173,15 @@ static bool apply_to_function(const Application *application, const FunctionSurv
 }
 
 bool apply_plan(Pass *pass, const Survey *survey, Slab slab) {
-  Application application = {.pass = pass, .survey = survey, .slab = slab};
-  FOR_EACH (candidate, survey->candidates)
+  Application application = {.pass = pass,
+                             .survey = survey,
+                             .slab = slab,
+                             .local = local_load(survey),
+                             .words = survey->pressure};
+  FOR_EACH (candidate, survey->candidates) {
     map_put(pass->arena, &application.candidates, candidate->part, candidate);
+    application.words += candidate->words[candidate->choice];
+  }
   if (slab.threads) {
     application.storage = create_slab(pass, survey, slab);
     drop_memory_promises(survey->unit);

@@ -63,10 +63,21 @@ static bool uses_memory(const KernelReach *reach) {
   return false;
 }
 
-static Pressure kernel_pressure(Pass *pass, const KernelReach *reach) {
+// Kernels share callees, so `measured` keeps each function's pressure.
+static Pressure pressure_of(Pass *pass, Map *measured, LLVMValueRef function) {
+  Pressure *pressure = map_get(measured, function);
+  if (!pressure) {
+    pressure = NEW(pass->arena, Pressure, 1);
+    *pressure = measure_pressure(pass, function);
+    map_put(pass->arena, measured, function, pressure);
+  }
+  return *pressure;
+}
+
+static Pressure kernel_pressure(Pass *pass, Map *measured, const KernelReach *reach) {
   Pressure most = {0};
   FOR_EACH (function, reach->functions) {
-    Pressure pressure = measure_pressure(pass, *function);
+    Pressure pressure = pressure_of(pass, measured, *function);
     most = (Pressure){MAX(most.least, pressure.least), MAX(most.carried, pressure.carried),
                       MAX(most.in_order, pressure.in_order), most.calls || pressure.calls};
   }
@@ -78,8 +89,9 @@ static int top_of_tier(int registers) {
   return most_registers(largest_block(MIN(registers, MAX_THREAD_REGISTERS)), 1);
 }
 
-static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelReach *reach) {
-  Pressure most = kernel_pressure(pass, reach);
+static RegisterLimit find_limit(Pass *pass, Map *measured, LLVMValueRef kernel,
+                                const KernelReach *reach) {
+  Pressure most = kernel_pressure(pass, measured, reach);
   int threads = stated_threads(pass, kernel);
   int blocks = threads ? (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32) : 1;
   // Too low a guess at what the kernel took only makes the limit safer.
@@ -95,10 +107,10 @@ static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelRea
     registers = stated_threads(pass, kernel) ? MIN(registers, (int)pass->options.max_registers)
                                              : (int)pass->options.max_registers;
   // What a kernel holds across a call comes on top of its callee's.
-  int own_words = measure_pressure(pass, kernel).in_order;
+  int own_words = pressure_of(pass, measured, kernel).in_order;
   int callee_words = 0;
   for (size_t i = 1; i < reach->functions.count; i++) {
-    int words = measure_pressure(pass, reach->functions.at[i]).in_order;
+    int words = pressure_of(pass, measured, reach->functions.at[i]).in_order;
     callee_words = MAX(callee_words, words);
   }
   // Unknown code rules out a cap, and blocks that wait for each other must all stay resident.
@@ -111,14 +123,17 @@ static RegisterLimit find_limit(Pass *pass, LLVMValueRef kernel, const KernelRea
 
 RegisterLimits *take_register_limits(Pass *pass) {
   RegisterLimits *limits = NEW(pass->arena, RegisterLimits, 1);
+  Map measured = {0};
   FOR_EACH_FUNCTION (kernel, pass->module) {
     if (LLVMIsDeclaration(kernel) || !bridge_is_kernel(kernel))
       continue;
-    KernelReach reach = find_kernel_reach(pass, kernel);
+    Pass scratch = begin_scratch(pass);
+    KernelReach reach = find_kernel_reach(&scratch, kernel);
     if (uses_memory(&reach))
       PUSH(pass->arena, &limits->kernels,
-           {format_text(pass->arena, "%s", name_of(kernel)), find_limit(pass, kernel, &reach),
-            fingerprint(&reach)});
+           {format_text(pass->arena, "%s", name_of(kernel)),
+            find_limit(pass, &measured, kernel, &reach), fingerprint(&reach)});
+    end_scratch(&scratch);
   }
   return limits;
 }
@@ -126,12 +141,14 @@ RegisterLimits *take_register_limits(Pass *pass) {
 void spread_register_limits(Pass *pass, RegisterLimits *limits) {
   FOR_EACH (entry, limits->kernels) {
     LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
-    KernelReach reach = kernel ? find_kernel_reach(pass, kernel) : (KernelReach){0};
+    Pass scratch = begin_scratch(pass);
+    KernelReach reach = kernel ? find_kernel_reach(&scratch, kernel) : (KernelReach){0};
     FOR_EACH (function, reach.functions) {
       const RegisterLimit *known = map_get(&limits->by_function, *function);
       if (!known || entry->limit.planned < known->planned)
         map_put(pass->arena, &limits->by_function, *function, &entry->limit);
     }
+    end_scratch(&scratch);
   }
 }
 
@@ -151,8 +168,8 @@ RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMVa
 // The limit is a low guess. A kernel that has grown is held to it. One that was heavy already may
 // well have taken more, so that the limit would only make it spill; it is held to what it needs
 // where that is known, and else left to ptxas as before.
-static int choose_cap(Pass *pass, RegisterLimit limit, const KernelReach *reach) {
-  Pressure now = kernel_pressure(pass, reach);
+static int choose_cap(Pass *pass, Map *measured, RegisterLimit limit, const KernelReach *reach) {
+  Pressure now = kernel_pressure(pass, measured, reach);
   int needed = top_of_tier(now.in_order + REGISTER_OVERHEAD + (now.calls ? CALL_OVERHEAD : 0));
   if (needed <= limit.most || now.in_order > limit.with_calls + PRESSURE_NOISE ||
       pass->options.max_registers)
@@ -191,15 +208,18 @@ static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const Ker
 Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
   Values changed = {0};
   Map copies = {0};
+  Map measured = {0};
   FOR_EACH (entry, limits->kernels) {
     LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
     if (!kernel)
       continue;
-    KernelReach reach = find_kernel_reach(pass, kernel);
-    if (fingerprint(&reach) == entry->fingerprint)
-      continue;
-    cap_kernel(pass, kernel, choose_cap(pass, entry->limit, &reach), &reach, &copies);
-    PUSH(pass->arena, &changed, kernel);
+    Pass scratch = begin_scratch(pass);
+    KernelReach reach = find_kernel_reach(&scratch, kernel);
+    if (fingerprint(&reach) != entry->fingerprint) {
+      cap_kernel(pass, kernel, choose_cap(pass, &measured, entry->limit, &reach), &reach, &copies);
+      PUSH(pass->arena, &changed, kernel);
+    }
+    end_scratch(&scratch);
   }
   return changed;
 }

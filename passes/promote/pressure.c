@@ -177,7 +177,7 @@ static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, P
   }
 }
 
-Pressure measure_pressure(Pass *pass, LLVMValueRef function) {
+static Pressure walk_function(Pass *pass, LLVMValueRef function) {
   Liveness liveness = {.pass = pass, .divergence = find_divergence(pass, function)};
   Blocks order = blocks_in_order(pass, function);
   for (unsigned i = 0; bridge_is_kernel(function) && i < LLVMCountParams(function); i++)
@@ -200,5 +200,12 @@ Pressure measure_pressure(Pass *pass, LLVMValueRef function) {
   Map live = {0};
   FOR_EACH (block, order)
     walk_block(&liveness, *block, &live, &pressure);
+  return pressure;
+}
+
+Pressure measure_pressure(Pass *pass, LLVMValueRef function) {
+  Pass scratch = begin_scratch(pass);
+  Pressure pressure = walk_function(&scratch, function);
+  end_scratch(&scratch);
   return pressure;
 }

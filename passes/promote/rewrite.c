@@ -169,9 +169,11 @@ void rewrite_objects(Pass *pass, const Layouts *layouts) {
   }
   FOR_EACH (transfer, rewrite.transfers)
     carry_out(&rewrite, *transfer);
+  // At each replacement, scalar evolution would walk all that it knows of the value's users.
+  LLVMValueRef function = layouts->at[0]->object->function;
+  bridge_invalidate(pass->analyses, function);
   commit(&rewrite);
 
-  LLVMValueRef function = layouts->at[0]->object->function;
   Values unused = {0};
   FOR_EACH (layout, *layouts) {
     LLVMValueRef root = (*layout)->object->root;
@@ -181,7 +183,6 @@ void rewrite_objects(Pass *pass, const Layouts *layouts) {
     PUSH(pass->arena, &unused, root);
   }
   erase_all(&unused);
-  bridge_invalidate(pass->analyses, function);
   bridge_promote(pass->analyses, cells.at, cells.count);
   bridge_invalidate(pass->analyses, function);
 }

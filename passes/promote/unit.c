@@ -39,6 +39,17 @@ static bool has_movable_array(Pass *pass, LLVMValueRef function) {
   return false;
 }
 
+// `answers` serves all the kernels that call the function.
+static bool recall_movable_array(Pass *pass, Map *answers, LLVMValueRef function) {
+  bool *answer = map_get(answers, function);
+  if (!answer) {
+    answer = NEW(pass->arena, bool, 1);
+    *answer = has_movable_array(pass, function);
+    map_put(pass->arena, answers, function, answer);
+  }
+  return *answer;
+}
+
 static bool is_called(LLVMValueRef function) {
   FOR_EACH_USE (use, function)
     if (direct_callee(LLVMGetUser(use)) == function)
@@ -53,36 +64,40 @@ typedef struct {
 } Callee;
 
 // Callers first. A function that is recursive, or reached through one, never gets its turn.
-static Values order_callees(Pass *pass, const KernelReach *reach, Map *callees) {
+static Values order_callees(Arena *arena, const KernelReach *reach, Map *callees) {
   FOR_EACH (function, reach->functions)
-    map_put(pass->arena, callees, *function, NEW(pass->arena, Callee, 1));
+    map_put(arena, callees, *function, NEW(arena, Callee, 1));
   FOR_EACH (function, reach->functions)
     FOR_EACH_INSTRUCTION (call, *function)
       if (direct_callee(call) && map_get(callees, direct_callee(call)))
         ((Callee *)map_get(callees, direct_callee(call)))->unseen_calls++;
   Values order = {0};
-  PUSH(pass->arena, &order, reach->functions.at[0]);
+  PUSH(arena, &order, reach->functions.at[0]);
   for (size_t next = 0; next < order.count; next++)
     FOR_EACH_INSTRUCTION (call, order.at[next]) {
       Callee *callee = direct_callee(call) ? map_get(callees, direct_callee(call)) : NULL;
       if (callee && --callee->unseen_calls == 0)
-        PUSH(pass->arena, &order, direct_callee(call));
+        PUSH(arena, &order, direct_callee(call));
     }
-  for (size_t i = order.count; i-- > 1;) {
-    Callee *own = map_get(callees, order.at[i]);
-    own->is_needed = has_movable_array(pass, order.at[i]);
-    FOR_EACH_INSTRUCTION (call, order.at[i]) {
+  return order;
+}
+
+static void mark_needed(Pass *pass, const Values *order, const Map *callees, Map *movable) {
+  for (size_t i = order->count; i-- > 1;) {
+    Callee *own = map_get(callees, order->at[i]);
+    own->is_needed = recall_movable_array(pass, movable, order->at[i]);
+    FOR_EACH_INSTRUCTION (call, order->at[i]) {
       const Callee *callee = direct_callee(call) ? map_get(callees, direct_callee(call)) : NULL;
       own->is_needed |= callee && callee->is_needed;
     }
   }
-  return order;
 }
 
 static bool serves_only(LLVMValueRef function, const Values *calls) {
   size_t uses = 0;
   FOR_EACH_USE (use, function)
-    uses++;
+    if (++uses > calls->count)
+      return false;
   return uses == calls->count && has_internal_linkage(function);
 }
 
@@ -90,9 +105,12 @@ static void redirect(LLVMValueRef call, LLVMValueRef callee) {
   LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
 }
 
-static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Values *originals) {
+static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Values *originals,
+                          Map *movable) {
+  Pass scratch = begin_scratch(pass);
   Map callees = {0};
-  Values order = order_callees(pass, reach, &callees);
+  Values order = order_callees(scratch.arena, reach, &callees);
+  mark_needed(pass, &order, &callees, movable);
   bool changed = false;
   FOR_EACH (original, order) {
     LLVMValueRef function = *original;
@@ -115,9 +133,10 @@ static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Valu
     FOR_EACH_INSTRUCTION (call, function) {
       Callee *callee = direct_callee(call) ? map_get(&callees, direct_callee(call)) : NULL;
       if (callee)
-        PUSH(pass->arena, &callee->calls, call);
+        PUSH(scratch.arena, &callee->calls, call);
     }
   }
+  end_scratch(&scratch);
   return changed;
 }
 
@@ -173,21 +192,25 @@ Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
   Values originals = {0};
   Map taken = {0};
   Map hazards = {0};
+  Map movable = {0};
   Values functions = optimizable_functions(pass);
   FOR_EACH (kernel, functions) {
     if (!bridge_is_kernel(*kernel))
       continue;
-    KernelReach reach = find_kernel_reach(pass, *kernel);
+    Pass scratch = begin_scratch(pass);
+    KernelReach reach = find_kernel_reach(&scratch, *kernel);
     bool has_work = false;
     FOR_EACH (function, reach.functions)
-      has_work |= has_alloca(*function);
-    if (!has_work)
+      has_work = has_work || has_alloca(*function);
+    if (!has_work) {
+      end_scratch(&scratch);
       continue;
+    }
     Unit unit = start_unit(pass, *kernel, limits);
     unit.kernel = *kernel;
     describe_launch(pass, &unit, &reach);
     if (!unit.no_slab)
-      *changed |= adopt_callees(pass, &unit, &reach, &originals);
+      *changed |= adopt_callees(pass, &unit, &reach, &originals, &movable);
     FOR_EACH (function, unit.functions)
       set_add(pass->arena, &taken, *function);
     PUSH(pass->arena, &units, unit);
@@ -195,6 +218,7 @@ Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
     FOR_EACH (function, reach.functions)
       if (unit.no_slab)
         map_put(pass->arena, &hazards, *function, (void *)unit.no_slab);
+    end_scratch(&scratch);
   }
   delete_unused(pass, &originals);
   functions = optimizable_functions(pass);

@@ -174,11 +174,8 @@ const char *string_attribute(LLVMValueRef function, const char *name) {
 }
 
 LLVMTypeRef byval_type(LLVMValueRef argument) {
-  LLVMValueRef function = LLVMGetParamParent(argument);
-  unsigned index = 1;
-  while (LLVMGetParam(function, index - 1) != argument)
-    index++;
-  LLVMAttributeRef byval = find_attribute(function, index, "byval");
+  LLVMAttributeRef byval =
+      find_attribute(LLVMGetParamParent(argument), bridge_parameter_number(argument) + 1, "byval");
   return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
 }
 
