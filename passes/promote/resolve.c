@@ -171,7 +171,7 @@ static void narrow_choices(Pass *pass, Resolution *resolution, const Object *obj
     if (!is_resolved)
       step = greatest_common_divisor(step, term->stride);
   }
-  if (step > access->offsets.step && !access->address->base)
+  if (step > 0 && step > access->offsets.step && !access->address->base)
     set_choices(pass, resolution, access,
                 (access->offsets.last - access->offsets.first) / step + 1);
 }
