@@ -34,6 +34,7 @@
 #define CARVE_STEP_BYTES (32 * 1024)  // Shared memory takes its share in such steps.
 #define LOCAL_MISS_FACTOR 0.8         // What misses add to the cycles of local memory.
 #define THRASHING_BYTES 256      // For each thread: with all warps resident, more than L2 holds.
+#define THRASHING_FACTOR 2.0     // On accesses that spread over such an array.
 #define GATHER_CACHE_SHARE 0.35  // Of the whole store; below it, gathers start to miss,
 #define GATHER_MISS_CYCLES 100.0 // at this price.
 

@@ -77,6 +77,8 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
                  .latency = access->writes
                                 ? INSTRUCTION_LATENCY
                                 : LOCAL_LATENCY * (is_indexed(access) ? 1 : OVERLAPPED_SHARE)};
+    if (spread >= WARP_THREADS && part_bytes(part) >= THRASHING_BYTES)
+      once.memory *= THRASHING_FACTOR;
     if (is_conditional(profile, access->instruction))
       once.doubtful =
           once.memory *

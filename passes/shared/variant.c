@@ -1,4 +1,5 @@
 // Which variant of its callee a call runs.
+#include "calls/trace.h"
 #include "shared/access.h"
 #include "shared/burst.h"
 #include "shared/origin.h"
@@ -45,13 +46,6 @@ bool is_only_called(LLVMValueRef function) {
 
 static bool must_tail_call(LLVMValueRef call) {
   return LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
-}
-
-// A copy of such a statement would declare a second variable.
-static bool declares_shared_variable(LLVMValueRef call) {
-  LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
-  size_t length = 0;
-  return assembly && strstr(LLVMGetInlineAsmAsmString(assembly, &length), ".shared .");
 }
 
 static bool is_copyable(LLVMValueRef function) {
