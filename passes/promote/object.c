@@ -14,6 +14,9 @@ static const Reason address_observed = {"address-observed", "the value of its ad
 static const Reason passed_to_call = {
     "passed-to-call", "its address is passed to a function that is not inlined",
     "mark that function __forceinline__, or pass the elements by value"};
+static const Reason printf_arguments = {
+    "printf-arguments", "it holds the arguments of printf, which are passed in memory",
+    "nothing is needed, unless printf can go"};
 static const Reason passed_to_asm = {"passed-to-asm",
                                      "its address is an operand of inline PTX or of an intrinsic",
                                      "pass the elements as register operands"};
@@ -181,6 +184,14 @@ static void add_bulk_access(Pass *pass, Object *object, LLVMValueRef call, unsig
     add_access(pass, object, access, access.bytes ? pointer_alignment(call, operand) : 1);
 }
 
+static const Reason *reason_for_call(LLVMValueRef call, unsigned operand) {
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  if (LLVMIsAInlineAsm(callee) || calls_intrinsic(call, "llvm."))
+    return &passed_to_asm;
+  return operand == 1 && strcmp(name_of(callee), "vprintf") == 0 ? &printf_arguments
+                                                                 : &passed_to_call;
+}
+
 static void add_call(Pass *pass, Object *object, LLVMValueRef call, unsigned operand) {
   if (operand >= LLVMGetNumArgOperands(call)) {
     escape(pass, object, &address_observed, call);
@@ -190,8 +201,7 @@ static void add_call(Pass *pass, Object *object, LLVMValueRef call, unsigned ope
     add_bulk_access(pass, object, call, operand);
   } else {
     PUSH(pass->arena, &object->calls, {call, operand});
-    bool opaque = LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || calls_intrinsic(call, "llvm.");
-    obstruct(object, opaque ? &passed_to_asm : &passed_to_call, call);
+    obstruct(object, reason_for_call(call, operand), call);
   }
 }
 

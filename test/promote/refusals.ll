@@ -137,3 +137,13 @@ define i32 @__nv_sinf(i32 %i, i32 %j) {
   %x = load i32, ptr %q
   ret i32 %x
 }
+
+declare i32 @vprintf(ptr, ptr)
+
+; CHECK-DAG: 'printed' (8 bytes) {{.*}} [printf-arguments]
+define ptx_kernel void @prints(ptr %format, i32 %x) {
+  %printed = alloca { i32, i32 }
+  store i32 %x, ptr %printed
+  call i32 @vprintf(ptr %format, ptr %printed)
+  ret void
+}
