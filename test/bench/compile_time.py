@@ -24,11 +24,11 @@ class CompileError(Exception):
 
 
 class Cost(NamedTuple):
-    seconds: float
+    time: float  # CPU seconds, or billions of instructions.
     megabytes: float
 
     def less(self, other: "Cost") -> "Cost":
-        return Cost(self.seconds - other.seconds, self.megabytes - other.megabytes)
+        return Cost(self.time - other.time, self.megabytes - other.megabytes)
 
 
 def run_once(command: list[str]) -> Cost:
@@ -40,6 +40,14 @@ def run_once(command: list[str]) -> Cost:
             log.seek(0)
             raise CompileError(f"{shlex.join(command)} failed:\n{log.read()}")
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def count_instructions(command: list[str], scratch: str) -> float:
+    """In billions. Unlike a time, it is all but the same in each run."""
+    counts = Path(scratch, "counts")
+    valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
+    run_once([*valgrind, f"--cachegrind-out-file={counts}", *command])
+    return int(counts.read_bytes().rpartition(b"summary:")[2]) / 1e9
 
 
 def compare(stock: list[str], onchip: list[str], runs: int) -> tuple[Cost, Cost]:
@@ -84,7 +92,7 @@ def measure_files(arguments: argparse.Namespace, pool: Executor) -> None:
     print(f"{'CPU seconds (* same PTX)':<48}{'stock':>9}{'onchip':>9}{'added':>9}")
     results = pool.map(partial(measure_file, arguments), arguments.files)
     for source, (stock, onchip, is_same) in zip(arguments.files, results, strict=True):
-        every.append((stock.seconds, onchip.seconds))
+        every.append((stock.time, onchip.time))
         if is_same:
             unchanged.append(every[-1])
         print_overhead(source.name + " *" * is_same, every[-1:])
@@ -176,16 +184,19 @@ def own_cost(arguments: argparse.Namespace, module: str) -> Cost:
         source.write_text(f'target triple = "nvptx64-nvidia-cuda"\n{module}')
         command = [arguments.opt, f"-load-pass-plugin={arguments.plugin}", str(source)]
         command += [f"-mcpu={arguments.arch}", "-disable-output", "-disable-verify"]
-        idle, busy = compare(
-            [*command, "-passes=no-op-module"], [*command, "-passes=onchip"], arguments.runs
-        )
-    return busy.less(idle)
+        idle, busy = [*command, "-passes=no-op-module"], [*command, "-passes=onchip"]
+        before, after = compare(idle, busy, arguments.runs)
+        if arguments.instructions:
+            before = before._replace(time=count_instructions(idle, scratch))
+            after = after._replace(time=count_instructions(busy, scratch))
+    return after.less(before)
 
 
 def measure_growth(arguments: argparse.Namespace, pool: Executor) -> None:
     sizes = arguments.size, arguments.size * GROWTH
+    unit = "billions of instructions" if arguments.instructions else "CPU seconds"
     columns = f"{sizes[0]:>9}{sizes[1]:>9}{'growth':>8}"
-    print(f"{'':<16}{'CPU seconds':>26}{'peak megabytes':>26}\n{'':<16}{columns}{columns}")
+    print(f"{'':<16}{unit:>26}{'peak megabytes':>26}\n{'':<16}{columns}{columns}")
     names = arguments.shape or list(SHAPES)
     results = pool.map(lambda name: [own_cost(arguments, SHAPES[name](n)) for n in sizes], names)
     for name, costs in zip(names, results, strict=True):
@@ -219,6 +230,7 @@ def parse_arguments() -> argparse.Namespace:
     growth.add_argument("--opt", default="opt-22")
     growth.add_argument("--size", type=positive, default=200, help="of the smaller module")
     growth.add_argument("--shape", action="append", choices=SHAPES, help="default: all")
+    growth.add_argument("--instructions", action="store_true", help="count them, with valgrind")
     growth.set_defaults(measure=measure_growth)
     return parser.parse_args()
 
