@@ -78,13 +78,33 @@ LLVMValueRef build_reinterpret(Pass *pass, LLVMValueRef value, LLVMTypeRef type)
              : LLVMBuildBitCast(pass->builder, value, type, "");
 }
 
+static bool may_hold_double(Pass *pass, LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (LLVMIsAConstant(value))
+    return false;
+  return type == LLVMDoubleTypeInContext(pass->context) ||
+         (type == integer_type(pass, 64) &&
+          (LLVMIsABitCastInst(value) || LLVMIsAPHINode(value) || LLVMIsASelectInst(value)));
+}
+
+// LLVM folds a truncation into the store that follows. Where the 64-bit register comes from
+// floating-point arithmetic, ptxas then stores something other than its low bits.
+static LLVMValueRef build_word_of_double(Pass *pass, LLVMValueRef value, bool is_high) {
+  value = LLVMBuildBitCast(pass->builder, value, LLVMDoubleTypeInContext(pass->context), "");
+  return build_intrinsic(pass, is_high ? "llvm.nvvm.d2i.hi" : "llvm.nvvm.d2i.lo", &value, 1);
+}
+
 LLVMValueRef build_extract(Pass *pass, LLVMValueRef value, int64_t skip, int64_t bytes) {
   if (bytes == store_bytes(pass, LLVMTypeOf(value)))
     return value;
+  if (may_hold_double(pass, value) && skip % 4 + bytes <= 4) {
+    value = build_word_of_double(pass, value, skip >= 4);
+    skip %= 4;
+  }
   value = build_integer(pass, value);
   if (skip)
     value = LLVMBuildLShr(pass->builder, value, constant_of(LLVMTypeOf(value), 8 * skip), "");
-  return LLVMBuildTrunc(pass->builder, value, bytes_type(pass, bytes), "");
+  return LLVMBuildTruncOrBitCast(pass->builder, value, bytes_type(pass, bytes), "");
 }
 
 LLVMValueRef build_insert(Pass *pass, LLVMValueRef whole, int64_t whole_bytes, LLVMValueRef piece,

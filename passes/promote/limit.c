@@ -28,10 +28,14 @@ int stated_threads(Pass *pass, LLVMValueRef kernel) {
   return own_bound(kernel) ? own_bound(kernel) : (int)pass->options.block_size;
 }
 
+static bool has_grown(int before, int words) {
+  return words > before + MAX(PRESSURE_NOISE, (int)(before * PRESSURE_NOISE_SHARE));
+}
+
 bool fits_registers(RegisterLimit limit, int words) {
   // Beyond what a thread can have, the live words no longer tell how much ptxas will spill.
   return words + REGISTER_OVERHEAD <= limit.planned ||
-         (words <= limit.before + PRESSURE_NOISE && words <= MAX_THREAD_REGISTERS);
+         (!has_grown(limit.before, words) && words <= MAX_THREAD_REGISTERS);
 }
 
 bool fits_pressure(RegisterLimit limit, Pressure pressure) {
@@ -171,7 +175,7 @@ RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMVa
 static int choose_cap(Pass *pass, Map *measured, RegisterLimit limit, const KernelReach *reach) {
   Pressure now = kernel_pressure(pass, measured, reach);
   int needed = top_of_tier(now.in_order + REGISTER_OVERHEAD + (now.calls ? CALL_OVERHEAD : 0));
-  if (needed <= limit.most || now.in_order > limit.with_calls + PRESSURE_NOISE ||
+  if (needed <= limit.most || has_grown(limit.with_calls, now.in_order) ||
       pass->options.max_registers)
     return limit.most;
   // Beside a slab, ptxas would take far more than before.
