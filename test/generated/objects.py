@@ -134,6 +134,12 @@ def union(s: Scope) -> Declared:
 def table(s: Scope) -> Declared:
     element = s.pick(*INTEGERS)
     array = Array(s.case.name("table"), element, s.pick(3, 4, 8, 13, 32), s.chance(0.2))
+    if s.chance(0.2):
+        # Too long for LLVM to unroll, so that only evaluating the loop gives the values.
+        array = replace(array, element=s.pick(U8, U16), length=s.between(100, 120))
+        loop = f"for (u32 j = 0; j < {array.length}; j++)"
+        store = array.assign(array.at("j"), f"(j * j * {s.between(1, 999)} + 3) % 251 ^ j")
+        return Node(f"{declarator(array, array.name)};\n{loop} {store}"), [array]
     limit = s.pick(4, 100, 1 << 32)
     values = [element.make.format(f"{s.between(0, limit - 1)}u") for _ in range(array.length)]
     text = declarator(array, array.name)
