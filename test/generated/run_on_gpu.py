@@ -5,25 +5,39 @@ Needs CuPy, and ptxas unless the export holds cubins.
 
 # mypy: disable-error-code="import-not-found,import-untyped"
 
+import io
 import json
 import lzma
 import math
-import os
+import multiprocessing
 import shutil
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import cupy as cp
 import numpy as np
 
+PROCESSES = 8  # Each holds its own stack for every thread of the GPU.
 BLOCKS = 4
 OUTPUT_WORDS = BLOCKS * 1024
 UNWRITTEN = 0xDEAD
 STACK_BYTES = 8192  # The driver can't work out what recursion needs.
+
+
+@dataclass
+class Fault:
+    version: str
+    launch: str
+    message: str
+
+
+class FaultError(Exception):
+    """Its arguments are the launch and the driver's message."""
 
 
 def unpack(packed: Path, scratch: Path, arch: str) -> Path:
@@ -54,44 +68,68 @@ def run_module(cubin: Path, launches: list[str], words: Any) -> Any:
                 kernel((BLOCKS,), block, arguments, shared_mem=int(settings.get("dynamic", 0)))
             cp.cuda.Device().synchronize()
         except RuntimeError as error:
-            # After a fault, the context runs nothing more.
-            sys.exit(f"{launch} in {cubin.name}: {error}")
+            raise FaultError(launch, str(error)) from None
     return outputs.get()
+
+
+def run_versions(cubins: dict[str, Path], launches: list[str]) -> tuple[int, list[str]] | Fault:
+    """Returns how many launches had a reference and the failures, or else the first fault."""
+    cp.cuda.runtime.deviceSetLimit(cp.cuda.runtime.cudaLimitStackSize, STACK_BYTES)
+    words = np.random.default_rng(1).integers(0, 2**32, 65536, dtype=np.uint32)
+    outputs = {}
+    for version in sorted(cubins, key=lambda name: name != "stock"):
+        try:
+            outputs[version] = run_module(cubins[version], launches, words)
+        except FaultError as error:
+            sys.stderr = io.StringIO()  # Each module would complain that it can't unload.
+            return Fault(version, *error.args)
+    expected = outputs.pop("stock")
+    # A launch that stock clang's registers don't allow has no reference.
+    rows = [row for row, output in enumerate(expected) if (output != UNWRITTEN).any()]
+    return len(rows), [
+        f"{launches[row]}: place={version} "
+        + ("differs from stock" if (output[row] != UNWRITTEN).any() else "no longer launches")
+        for version, output in outputs.items()
+        for row in rows
+        if (output[row] != expected[row]).any()
+    ]
+
+
+def run_batch(batch: Path, arch: str, scratch: Path) -> tuple[int, int, list[str]]:
+    """Returns the kernels compared, those skipped, and the failures.
+
+    After a fault a context runs nothing more, so each attempt has a process of its own.
+    """
+    cubins = {
+        packed.name.split(".")[1]: unpack(packed, scratch, arch)
+        for packed in batch.parent.glob(f"{batch.stem}.*.xz")
+    }
+    launches = json.loads(batch.read_text())
+    total = len(launches)
+    faults: list[str] = []
+    while True:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            result = pool.submit(run_versions, cubins, launches).result()
+        if not isinstance(result, Fault):
+            return result[0], total - result[0], faults + result[1]
+        launches.remove(result.launch)
+        if result.version == "stock":
+            print(f"{result.launch}: skipped, as stock clang's build faults: {result.message}")
+        else:
+            faults.append(f"{result.launch}: place={result.version} faults: {result.message}")
 
 
 def main() -> int:
     folder = Path(__file__).resolve().parent
     batches = sorted(folder.glob("*.json"), key=lambda path: int(path.stem))
     arch = f"sm_{cp.cuda.Device().compute_capability}"
-    cp.cuda.runtime.deviceSetLimit(cp.cuda.runtime.cudaLimitStackSize, STACK_BYTES)
-    words = np.random.default_rng(1).integers(0, 2**32, 65536, dtype=np.uint32)
-    kernels = skipped = comparisons = failures = 0
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = {
-            batch: {
-                packed.name.split(".")[1]: pool.submit(unpack, packed, Path(scratch), arch)
-                for packed in sorted(folder.glob(f"{batch.stem}.*.xz"))
-            }
-            for batch in batches
-        }
-        for batch, versions in jobs.items():
-            launches = json.loads(batch.read_text())
-            expected = run_module(versions.pop("stock").result(), launches, words)
-            # A launch that stock clang's registers don't allow has no reference.
-            rows = [row for row, output in enumerate(expected) if (output != UNWRITTEN).any()]
-            kernels += len(rows)
-            skipped += len(launches) - len(rows)
-            for version, job in versions.items():
-                outputs = run_module(job.result(), launches, words)
-                for row in rows:
-                    comparisons += 1
-                    if (outputs[row] != expected[row]).any():
-                        ran = (outputs[row] != UNWRITTEN).any()
-                        fault = "differs from stock" if ran else "no longer launches"
-                        print(f"{launches[row]}: place={version} {fault}")
-                        failures += 1
-    print(f"{kernels} kernels ({skipped} skipped), {comparisons} comparisons, {failures} failures")
-    return 1 if failures or not comparisons else 0
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(PROCESSES) as pool:
+        results = list(pool.map(lambda batch: run_batch(batch, arch, Path(scratch)), batches))
+    kernels = sum(result[0] for result in results)
+    failures = [failure for result in results for failure in result[2]]
+    skipped = sum(result[1] for result in results)
+    print(*failures, f"{kernels} kernels ({skipped} skipped), {len(failures)} failures", sep="\n")
+    return 1 if failures or not kernels else 0
 
 
 if __name__ == "__main__":
