@@ -4,6 +4,8 @@
 
 #include "support/ir.h"
 
+#include <string.h>
+
 int64_t store_bytes(Pass *pass, LLVMTypeRef type) {
   return (int64_t)LLVMStoreSizeOfType(pass->layout, type);
 }
@@ -78,33 +80,47 @@ LLVMValueRef build_reinterpret(Pass *pass, LLVMValueRef value, LLVMTypeRef type)
              : LLVMBuildBitCast(pass->builder, value, type, "");
 }
 
-static bool may_hold_double(Pass *pass, LLVMValueRef value) {
-  LLVMTypeRef type = LLVMTypeOf(value);
-  if (LLVMIsAConstant(value))
-    return false;
-  return type == LLVMDoubleTypeInContext(pass->context) ||
-         (type == integer_type(pass, 64) &&
-          (LLVMIsABitCastInst(value) || LLVMIsAPHINode(value) || LLVMIsASelectInst(value)));
+static bool may_hold_float(LLVMValueRef value) {
+  LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+  if (kind == LLVMIntegerTypeKind)
+    return LLVMIsABitCastInst(value) || LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
+  return !LLVMIsAConstant(value) && (kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind ||
+                                     kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind);
 }
 
-// LLVM folds a truncation into the store that follows. Where the 64-bit register comes from
-// floating-point arithmetic, ptxas then stores something other than its low bits.
-static LLVMValueRef build_word_of_double(Pass *pass, LLVMValueRef value, bool is_high) {
-  value = LLVMBuildBitCast(pass->builder, value, LLVMDoubleTypeInContext(pass->context), "");
-  return build_intrinsic(pass, is_high ? "llvm.nvvm.d2i.hi" : "llvm.nvvm.d2i.lo", &value, 1);
+// LLVM folds a truncation into the store that follows. Where the wider register is the result of
+// floating-point arithmetic, ptxas then converts its value instead of taking its low bits. A move
+// that LLVM can't see through makes it plain bits.
+static LLVMValueRef build_plain_bits(Pass *pass, LLVMValueRef integer) {
+  static const char *const promises[] = {"memory", "nounwind", "willreturn"};
+  LLVMTypeRef type = LLVMTypeOf(integer);
+  unsigned bits = LLVMGetIntTypeWidth(type);
+  if (bits != 16 && bits != 32 && bits != 64)
+    return integer;
+  const char *text = format_text(pass->arena, "mov.b%u $0, $1;", bits);
+  const char *constraints = bits == 16 ? "=h,h" : bits == 32 ? "=r,r" : "=l,l";
+  LLVMTypeRef signature = LLVMFunctionType(type, &type, 1, false);
+  LLVMValueRef move =
+      LLVMGetInlineAsm(signature, text, strlen(text), constraints, strlen(constraints), false,
+                       false, LLVMInlineAsmDialectATT, false);
+  LLVMValueRef call = LLVMBuildCall2(pass->builder, signature, move, &integer, 1, "");
+  for (size_t i = 0; i < COUNT_OF(promises); i++)
+    LLVMAddCallSiteAttribute(
+        call, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(pass->context, attribute_kind(promises[i]), 0));
+  return call;
 }
 
 LLVMValueRef build_extract(Pass *pass, LLVMValueRef value, int64_t skip, int64_t bytes) {
   if (bytes == store_bytes(pass, LLVMTypeOf(value)))
     return value;
-  if (may_hold_double(pass, value) && skip % 4 + bytes <= 4) {
-    value = build_word_of_double(pass, value, skip >= 4);
-    skip %= 4;
-  }
+  bool needs_move = !skip && may_hold_float(value);
   value = build_integer(pass, value);
+  if (needs_move)
+    value = build_plain_bits(pass, value);
   if (skip)
     value = LLVMBuildLShr(pass->builder, value, constant_of(LLVMTypeOf(value), 8 * skip), "");
-  return LLVMBuildTruncOrBitCast(pass->builder, value, bytes_type(pass, bytes), "");
+  return LLVMBuildTrunc(pass->builder, value, bytes_type(pass, bytes), "");
 }
 
 LLVMValueRef build_insert(Pass *pass, LLVMValueRef whole, int64_t whole_bytes, LLVMValueRef piece,

@@ -201,8 +201,6 @@ static Bits compute_rare(const Op *op, Bits a, Bits b, Bits c, bool *poison) {
   case OP_CTPOP: return __builtin_popcountll(a) + __builtin_popcountll(a >> 64);
   case OP_CTLZ: *poison |= b && !a; return trailing_zeros(reversed(a, width, 1), width);
   case OP_CTTZ: *poison |= b && !a; return trailing_zeros(a, width);
-  case OP_LOW_WORD: return a & UINT32_MAX;
-  case OP_HIGH_WORD: return a >> 32;
   case OP_BSWAP: return reversed(a, width, 8);
   case OP_BITREVERSE: return reversed(a, width, 1);
   case OP_PRMT: return permuted(b << 32 | a, c);

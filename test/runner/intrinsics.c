@@ -34,7 +34,6 @@ static const Named LANEWISE[] = {
   {"fma", OP_FMA}, {"fmuladd", OP_FMA}, {"minnum", OP_FMIN}, {"maxnum", OP_FMAX}, {"sqrt", OP_SQRT},
   {"floor", OP_FLOOR}, {"ceil", OP_CEIL}, {"trunc", OP_FTRUNC}, {"rint", OP_RINT}, {"fabs", OP_FABS},
   {"copysign", OP_COPYSIGN}, {"is.fpclass", OP_FCLASS},
-  {"nvvm.d2i.lo", OP_LOW_WORD}, {"nvvm.d2i.hi", OP_HIGH_WORD},
   {"nvvm.prmt", OP_PRMT}, {"nvvm.internal.addrspace.wrap", OP_MOVE}, {"nvvm.ptr.gen.to.param", OP_MOVE},
   {0},
 };

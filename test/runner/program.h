@@ -18,7 +18,7 @@ typedef enum {
   OP_AND, OP_OR, OP_XOR, OP_SHL, OP_LSHR, OP_ASHR, OP_FSHL, OP_FSHR,
   OP_UMIN, OP_UMAX, OP_SMIN, OP_SMAX, OP_ABS,
   OP_UADD_SAT, OP_USUB_SAT, OP_SADD_SAT, OP_SSUB_SAT,
-  OP_CTPOP, OP_CTLZ, OP_CTTZ, OP_BSWAP, OP_BITREVERSE, OP_PRMT, OP_LOW_WORD, OP_HIGH_WORD,
+  OP_CTPOP, OP_CTLZ, OP_CTTZ, OP_BSWAP, OP_BITREVERSE, OP_PRMT,
   OP_ICMP, OP_UCMP, OP_SCMP, // ICMP: imm is the predicate
   OP_RESIZE, OP_SEXT,
   OP_INDEX,                  // a + b * imm, b having `width` bits and the pointer `to`
