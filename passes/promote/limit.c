@@ -189,7 +189,10 @@ static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const Ker
   int threads = stated_threads(pass, kernel);
   bool is_bounded = threads != 0;
   // Slices rely on the option's bound or OpenCL's, so a larger block must fail to launch.
-  if (is_bounded && !bridge_block_is_bounded(kernel))
+  // OpenCL's is left unsaid where nothing needs it, as it changes how ptxas schedules.
+  bool needs_bound = reach->has_slab || registers < MAX_THREAD_REGISTERS ||
+                     !bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS);
+  if (is_bounded && needs_bound && !bridge_block_is_bounded(kernel))
     bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, (unsigned)threads);
   bool holds_callees = hide_callees(pass, reach, copies);
   // A cap below what a function of another module takes would fail the link.
