@@ -11,11 +11,11 @@ using namespace llvm;
 onchip::Annotations onchip::annotationsIn(Module &module) {
   Annotations annotations;
   NamedMDNode *list = module.getNamedMetadata("nvvm.annotations");
-  if (LLVM_VERSION_MAJOR >= 20 || !list)
+  if (LLVM_VERSION_MAJOR >= 21 || !list)
     return annotations;
   for (Function &function : module)
     if (function.isUsedByMetadata() && !function.isDeclaration() &&
-        function.getCallingConv() != CallingConv::PTX_Kernel && bridge_is_kernel(wrap(&function)))
+        bridge_is_kernel(wrap(&function)))
       annotations[&function];
   for (MDNode *entry : list->operands()) {
     auto *kernel = entry->getNumOperands()
@@ -47,11 +47,29 @@ static Function *renew(Function *old, Analyses &analyses) {
   return renewed;
 }
 
-// A new function may have the address of a deleted one, which is remembered as no kernel. To the
-// target, only a kernel's parameters are uniform.
+// A new function may have the address of a deleted one, whose annotations are remembered. So it is
+// made a kernel by an annotation alone: to the target, only a kernel's parameters are uniform.
 static bool isMistaken(Function *kernel, Analyses &analyses) {
-#if LLVM_VERSION_MAJOR < 20
-  return analyses.get<TargetIRAnalysis>(kernel).isSourceOfDivergence(kernel->getArg(0));
+#if LLVM_VERSION_MAJOR < 21
+  LLVMContext &context = kernel->getContext();
+  NamedMDNode *list = kernel->getParent()->getNamedMetadata("nvvm.annotations");
+  SmallVector<MDNode *> entries(list->operands());
+  auto refill = [&](ArrayRef<MDNode *> front) {
+    list->clearOperands();
+    for (MDNode *entry : front)
+      list->addOperand(entry);
+    for (MDNode *entry : entries)
+      list->addOperand(entry);
+  };
+  refill(
+      MDNode::get(context, {ValueAsMetadata::get(kernel), MDString::get(context, "kernel"),
+                            ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1))}));
+  CallingConv::ID convention = kernel->getCallingConv();
+  kernel->setCallingConv(CallingConv::C);
+  bool mistaken = analyses.get<TargetIRAnalysis>(kernel).isSourceOfDivergence(kernel->getArg(0));
+  kernel->setCallingConv(convention);
+  refill({});
+  return mistaken;
 #else
   (void)kernel, (void)analyses;
   return false;
@@ -60,8 +78,8 @@ static bool isMistaken(Function *kernel, Analyses &analyses) {
 
 void onchip::renewReannotated(Module &module, const Annotations &before, Analyses &analyses) {
   for (auto &[old, now] : annotationsIn(module)) {
-    // The test below needs a parameter, and a back end that reads the annotations.
-    if (old->arg_empty() || isMistaken(old, analyses) || before.lookup(old) == now)
+    // The test below needs a parameter.
+    if (old->arg_empty() || before.lookup(old) == now)
       continue;
     // Each attempt keeps its address, so the deleted functions' addresses run out.
     Function *kernel = old;

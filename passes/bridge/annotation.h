@@ -1,4 +1,4 @@
-// LLVM 19 lists kernels, their launch limits and their grid constants in !nvvm.annotations. Its
+// LLVM 19 and 20 list launch limits and grid constants in !nvvm.annotations. Their
 // back end remembers what it finds there by a function's address, from the first time that any pass
 // asks, so it sees a later change only on a new function.
 #ifndef ONCHIP_BRIDGE_ANNOTATION_H

@@ -123,7 +123,7 @@ bool bridge_is_kernel(LLVMValueRef function);
 uint64_t bridge_launch_limit(LLVMValueRef kernel, LaunchLimit limit);
 // Whether a launch with too large a block fails. The back end drops OpenCL's required size.
 bool bridge_block_is_bounded(LLVMValueRef kernel);
-// Before LLVM 20, the back end may overlook a new limit on a kernel with no parameter.
+// Before LLVM 21, the back end may overlook a new limit on a kernel with no parameter.
 bool bridge_heeds_new_limits(LLVMValueRef kernel);
 void bridge_set_launch_limit(LLVMValueRef kernel, LaunchLimit limit, unsigned value);
 // The intrinsic for `barrier.sync`, which the threads of a warp need not reach together.

@@ -75,7 +75,7 @@ bool bridge_block_is_bounded(LLVMValueRef kernel) {
 }
 
 bool bridge_heeds_new_limits(LLVMValueRef kernel) {
-  return LLVM_VERSION_MAJOR >= 20 || !unwrap<Function>(kernel)->arg_empty();
+  return LLVM_VERSION_MAJOR >= 21 || !unwrap<Function>(kernel)->arg_empty();
 }
 
 void bridge_set_launch_limit(LLVMValueRef kernel, LaunchLimit limit, unsigned value) {
