@@ -80,6 +80,8 @@ typedef enum { COUNT_UNKNOWN, COUNT_CONSTANT, COUNT_PLAIN, COUNT_BY_DIVISION } L
 LoopCount bridge_loop_count(Analyses *analyses, LoopRef loop);
 // Whether the pointer follows the loop's counters alone.
 bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
+// Whether the pointer goes the same way through the loops within, in each iteration of this one.
+bool bridge_loop_retraces(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
 bool bridge_loop_forbids_unrolling(LoopRef loop);
 bool bridge_loop_has_unroll_hint(LoopRef loop);
 // As `#pragma unroll count` would.

@@ -98,6 +98,15 @@ LoopCount bridge_loop_count(Analyses *analyses, LoopRef loop) {
   return SCEVExprContains(count, divides) ? COUNT_BY_DIVISION : COUNT_PLAIN;
 }
 
+bool bridge_loop_retraces(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {
+  ScalarEvolution &evolution = evolutionOf(analyses, loop);
+  return !SCEVExprContains(evolution.getSCEV(unwrap(pointer)), [&](const SCEV *part) {
+    if (auto *walk = dyn_cast<SCEVAddRecExpr>(part))
+      return walk->getLoop() == unwrap(loop);
+    return isa<SCEVUnknown>(part) && !evolution.isLoopInvariant(part, unwrap(loop));
+  });
+}
+
 bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {
   ScalarEvolution &evolution = evolutionOf(analyses, loop);
   return evolution.hasComputableLoopEvolution(evolution.getSCEV(unwrap(pointer)), unwrap(loop));

@@ -76,6 +76,13 @@ LLVMValueRef bridge_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMT
                                         APInt(64, offset, true), unwrap(module)->getDataLayout()));
 }
 
+LLVMValueRef bridge_fold(LLVMValueRef instruction, LLVMValueRef *operands) {
+  auto *folded = unwrap<Instruction>(instruction);
+  unsigned count = folded->getNumOperands();
+  return wrap(ConstantFoldInstOperands(folded, {unwrap<Constant>(operands, count), count},
+                                       folded->getModule()->getDataLayout()));
+}
+
 bool bridge_can_fold_call(LLVMValueRef call) {
   Function *callee = unwrap<CallBase>(call)->getCalledFunction();
   return callee && callee->isIntrinsic() && canConstantFoldCallTo(unwrap<CallBase>(call), callee);

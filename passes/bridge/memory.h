@@ -30,6 +30,8 @@ LLVMValueRef bridge_fixed_contents(LLVMValueRef global);
 LLVMValueRef bridge_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type,
                               int64_t offset);
 
+// What an instruction gives for these constant operands; null where that is unknown.
+LLVMValueRef bridge_fold(LLVMValueRef instruction, LLVMValueRef *operands);
 // Whether a call gives a constant when its arguments are constants.
 bool bridge_can_fold_call(LLVMValueRef call);
 

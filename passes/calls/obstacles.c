@@ -13,10 +13,11 @@
 #include "copies/parameter.h"
 #include "copies/table.h"
 #include "copies/uses.h"
+#include "promote/requests.h"
 #include "support/ir.h"
 
 // A smaller copy is better passed as scalars, which serve every caller with one clone.
-enum { MAX_ROUNDS = 48, LARGE_COPY_BYTES = 64 };
+enum { MAX_ROUNDS = 48, LARGE_COPY_BYTES = 64, EXPORTED_OBJECT_BYTES = 80 };
 
 typedef struct {
   LLVMValueRef function;
@@ -58,12 +59,29 @@ static Objects find_objects(Pass *pass, LLVMValueRef function) {
   return objects;
 }
 
+// Any kernel may call an exported function, so that has few registers to count on.
+static bool is_too_large_to_free(Pass *pass, const Object *object) {
+  return !bridge_is_kernel(object->function) &&
+         LLVMGetLinkage(object->function) == LLVMExternalLinkage &&
+         object->bytes > EXPORTED_OBJECT_BYTES && !pass->options.max_registers &&
+         want_of(pass, object->root) == WANT_AUTO;
+}
+
+static bool free_from_calls(Pass *pass, Clones *clones, const Objects *objects) {
+  Objects open = {0};
+  FOR_EACH (object, *objects)
+    if (!is_too_large_to_free(pass, *object))
+      PUSH(pass->arena, &open, *object);
+  return open.count &&
+         (inline_for_objects(pass, clones, &open) || pass_as_scalars(pass, clones, &open));
+}
+
 static bool change_objects(Pass *pass, Clones *clones, const Objects *objects) {
   return objects->count &&
          (copy_written_parameters(pass, objects) ||
           forward_copies(pass, objects, LARGE_COPY_BYTES) || evaluate_fills(pass, objects) ||
-          inline_for_objects(pass, clones, objects) || pass_as_scalars(pass, clones, objects) ||
-          forward_copies(pass, objects, 0) || separate_mixed_pointers(pass, objects));
+          free_from_calls(pass, clones, objects) || forward_copies(pass, objects, 0) ||
+          separate_mixed_pointers(pass, objects));
 }
 
 // True if the function needs another round.

@@ -8,6 +8,7 @@ target_sources(onchip_passes PRIVATE
   estimate.c
   explain.c
   fixed.c
+  implied.c
   lanes.c
   lengths.c
   limit.c

@@ -172,6 +172,18 @@ static bool apply_to_function(const Application *application, const FunctionSurv
   return true;
 }
 
+// Under a bound alone, ptxas spills a few registers to fit one more block, which would put the
+// array back on the stack.
+static void forbid_spills(const Survey *survey) {
+  const Unit *unit = survey->unit;
+  bool has_selects = false;
+  FOR_EACH (candidate, survey->candidates)
+    has_selects |= candidate->choice == CHOICE_SELECTS;
+  if (has_selects && unit->stated_threads && !unit->min_blocks &&
+      bridge_block_is_bounded(unit->kernel))
+    bridge_set_launch_limit(unit->kernel, LAUNCH_MIN_BLOCKS, 1);
+}
+
 bool apply_plan(Pass *pass, const Survey *survey, Slab slab) {
   Application application = {.pass = pass,
                              .survey = survey,
@@ -185,6 +197,8 @@ bool apply_plan(Pass *pass, const Survey *survey, Slab slab) {
   if (slab.threads) {
     application.storage = create_slab(pass, survey, slab);
     drop_memory_promises(survey->unit);
+  } else {
+    forbid_spills(survey);
   }
   bool changed = slab.threads;
   FOR_EACH (own, survey->functions)

@@ -55,6 +55,7 @@
 
 // Margins, as ratios of estimated times.
 #define COLD_SHARE 0.02        // An array that costs less of its kernel's time is left alone.
+#define GUESSED_SHARE 0.5      // Of the cycles of local memory; beyond it, a slab must leave warps.
 #define SELECT_MARGIN 1.02     // For an indexed array to go to registers.
 #define SLAB_MARGIN 1.12       // For a slab to beat local memory.
 #define UNROLLED_MARGIN 1.25   // For a slab to beat unrolling, which also folds the code around it.
@@ -63,24 +64,29 @@
 #define LATENCY_MARGIN 1.5     // For selects that make a warp wait longer.
 #define HOT_SELECT_SHARE 0.1   // Of the issue; beyond it, a larger array must gain more:
 #define SELECT_MARGIN_PER_WORD 0.03
-#define TURN_PENALTY 1.02     // For the barriers.
-#define FALLBACK_PENALTY 1.02 // For the code and the stack frame.
+#define HOT_LEFTOVER_SHARE 0.25 // The same share, for the selects that unrolling leaves.
+#define TURN_PENALTY 1.02       // For the barriers.
+#define FALLBACK_PENALTY 1.02   // For the code and the stack frame.
 
 // The least gain that a slab must promise, on a wary outlook.
 #define COMMON_BLOCK_FLOOR 0.97 // At 64 to 256 threads a block.
+#define UNEXCUSED_FLOOR 1.005   // For a second body at those sizes, without an excusing gain.
 #define RARE_BLOCK_FLOOR 0.9    // At 32, and above 256.
 #define UNDER_BOUND_FLOOR 0.6   // From 128 threads up to the kernel's stated bound.
 
 // Registers, from the live words and ptxas's counts for real kernels.
-#define REGISTER_OVERHEAD 10     // What ptxas needs beside the live words, to do without spills.
-#define CALL_OVERHEAD 24         // More, for a call or a division of doubles.
-#define HARMLESS_REGISTERS 32    // With these, a multiprocessor holds all the warps that it can.
-#define SURE_REGISTERS 72        // Up to here, the live words tell the count well enough for a cap.
-#define PRESSURE_NOISE 4         // A rise in the live words that counts as none.
+#define REGISTER_OVERHEAD 10  // What ptxas needs beside the live words, to do without spills.
+#define LOOP_OVERHEAD 6       // More, beside the words that a loop carries, as old and new overlap.
+#define CALL_OVERHEAD 24      // More, for a call or a division of doubles.
+#define HARMLESS_REGISTERS 32 // With these, a multiprocessor holds all the warps that it can.
+#define SURE_REGISTERS 72     // Up to here, the live words tell the count well enough for a cap.
+#define PRESSURE_NOISE 4      // A rise in the live words that counts as none.
 #define PRESSURE_NOISE_SHARE 0.1 // The same, in a heavy kernel.
 #define CARRIED_SHARE 0.7        // With this share of them sure, the live words tell the count.
 #define LEAST_OVERHEAD 10        // What it takes beside those that live from block to block,
 #define LEAST_SHARE_IN_ORDER 0.5 // and of those that are live in the order of the source.
+#define IMPLIED_SLACK                                                                              \
+  2 // On a block that a static implies: a small overrun may have gone unnoticed.
 
 // Sizes.
 #define MAX_COPIED_BYTES 256  // Of an object that is only copied.

@@ -11,7 +11,7 @@ static Load count_local(Load load, const Candidate *candidate, int times) {
 }
 
 Load local_load(const Survey *survey) {
-  Load load = {.cost = survey->base, .words = survey->pressure};
+  Load load = {.cost = survey->base, .words = survey->pressure, .is_roomy = survey->is_roomy};
   FOR_EACH (candidate, survey->candidates) {
     load.cost = add_cost(load.cost, candidate->costs[CHOICE_LOCAL], 1);
     load = count_local(load, candidate, 1);
@@ -43,18 +43,28 @@ static double memory_cycles(const Unit *unit, Load load, int blocks, int threads
 }
 
 static int registers_of(const Unit *unit, Load load) {
-  return MIN(load.words + REGISTER_OVERHEAD, unit->registers.most);
+  int registers = load.words + REGISTER_OVERHEAD;
+  if (load.slab_bytes && load.is_roomy && !unit->stated_threads)
+    registers = MAX(registers, unit->registers.tier);
+  return MIN(registers, unit->registers.most);
+}
+
+static int blocks_at(const Unit *unit, Load load, int threads) {
+  int blocks = resident_blocks(unit->target, threads, registers_of(unit, load),
+                               unit->shared_bytes + load.slab_bytes);
+  return load.most_blocks ? MIN(blocks, load.most_blocks) : blocks;
+}
+
+int running_warps(const Unit *unit, Load load, int threads) {
+  int running = load.slab_threads ? MIN(threads, load.slab_threads) : threads;
+  return blocks_at(unit, load, threads) * (int)round_up(running, WARP_THREADS) / WARP_THREADS;
 }
 
 double time_at(const Unit *unit, Load load, int threads, Outlook outlook) {
-  int blocks = resident_blocks(unit->target, threads, registers_of(unit, load),
-                               unit->shared_bytes + load.slab_bytes);
-  if (load.most_blocks)
-    blocks = MIN(blocks, load.most_blocks);
+  int blocks = blocks_at(unit, load, threads);
   if (!blocks)
     return INFINITY;
-  int running = load.slab_threads ? MIN(threads, load.slab_threads) : threads;
-  double warps = blocks * ceil((double)running / WARP_THREADS);
+  double warps = running_warps(unit, load, threads);
   load.cost.issue *= outlook == OUTLOOK_WARY ? WARY_ISSUE_FACTOR : 1;
   // Issue and memory overlap, but never fully.
   double busy = hypot(load.cost.issue, memory_cycles(unit, load, blocks, threads, outlook));
@@ -69,12 +79,6 @@ double time_at(const Unit *unit, Load load, int threads, Outlook outlook) {
 
 int usual_threads(const Unit *unit) {
   return unit->stated_threads ? unit->stated_threads : 128;
-}
-
-int usual_warps(const Unit *unit, Load load) {
-  int threads = usual_threads(unit);
-  return resident_blocks(unit->target, threads, registers_of(unit, load), unit->shared_bytes) *
-         (int)round_up(threads, WARP_THREADS) / WARP_THREADS;
 }
 
 double usual_time(const Unit *unit, Load load) {

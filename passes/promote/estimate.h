@@ -10,6 +10,7 @@ typedef struct {
   int64_t local_bytes; // and its size.
   int words;           // Live together.
   int unrolled_words;
+  bool is_roomy;   // As for Pressure.
   int most_blocks; // On a multiprocessor, in a small grid; 0 for as many as fit.
   int slab_bytes;
   int slab_threads; // At most so many threads of a block run at once; 0 for all.
@@ -26,8 +27,8 @@ typedef enum { OUTLOOK_LIKELY, OUTLOOK_WARY } Outlook;
 // Cycles for each warp. Infinite where such a block wouldn't launch.
 double time_at(const Unit *unit, Load load, int threads, Outlook outlook);
 int usual_threads(const Unit *unit);
-// Those that a multiprocessor holds at that size, with no slab.
-int usual_warps(const Unit *unit, Load load);
+// On one multiprocessor, without those that wait for their turn.
+int running_warps(const Unit *unit, Load load, int threads);
 // At the stated block size, or else at the common ones.
 double usual_time(const Unit *unit, Load load);
 

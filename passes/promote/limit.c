@@ -1,6 +1,7 @@
 #include "promote/limit.h"
 
 #include "promote/constants.h"
+#include "promote/implied.h"
 #include "promote/pressure.h"
 #include "promote/reach.h"
 #include "promote/target.h"
@@ -32,17 +33,24 @@ static bool has_grown(int before, int words) {
   return words > before + MAX(PRESSURE_NOISE, (int)(before * PRESSURE_NOISE_SHARE));
 }
 
+bool has_spare_registers(RegisterLimit limit, int words) {
+  return words + REGISTER_OVERHEAD <= limit.planned;
+}
+
 bool fits_registers(RegisterLimit limit, int words) {
   // Beyond what a thread can have, the live words no longer tell how much ptxas will spill.
-  return words + REGISTER_OVERHEAD <= limit.planned ||
+  return has_spare_registers(limit, words) ||
          (!has_grown(limit.before, words) && words <= MAX_THREAD_REGISTERS);
 }
 
 bool fits_pressure(RegisterLimit limit, Pressure pressure) {
   int across_blocks = (pressure.least + pressure.carried) / 2;
+  if (has_grown(limit.before, pressure.in_order) &&
+      !has_spare_registers(limit, pressure.in_loops + LOOP_OVERHEAD))
+    return false;
   return fits_registers(limit, pressure.in_order) ||
          (pressure.in_order + PRESSURE_NOISE <= limit.planned &&
-          across_blocks + REGISTER_OVERHEAD + 2 * PRESSURE_NOISE <= limit.planned);
+          has_spare_registers(limit, across_blocks + 2 * PRESSURE_NOISE));
 }
 
 static uint64_t fingerprint(const KernelReach *reach) {
@@ -82,8 +90,10 @@ static Pressure kernel_pressure(Pass *pass, Map *measured, const KernelReach *re
   Pressure most = {0};
   FOR_EACH (function, reach->functions) {
     Pressure pressure = pressure_of(pass, measured, *function);
-    most = (Pressure){MAX(most.least, pressure.least), MAX(most.carried, pressure.carried),
-                      MAX(most.in_order, pressure.in_order), most.calls || pressure.calls};
+    most.least = MAX(most.least, pressure.least);
+    most.in_order = MAX(most.in_order, pressure.in_order);
+    most.calls |= pressure.calls;
+    most.is_roomy |= pressure.is_roomy;
   }
   return most;
 }
@@ -93,23 +103,35 @@ static int top_of_tier(int registers) {
   return most_registers(largest_block(MIN(registers, MAX_THREAD_REGISTERS)), 1);
 }
 
+// Too low a guess at what the kernel took only makes the limit safer.
+static int least_registers(Pressure pressure) {
+  return MAX(pressure.least + LEAST_OVERHEAD, (int)(pressure.in_order * LEAST_SHARE_IN_ORDER));
+}
+
+// From the kernel's own limits or the options; 0 where there are none.
+static int stated_registers(Pass *pass, LLVMValueRef kernel) {
+  uint64_t own = bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS);
+  if (own)
+    return (int)MIN(own, MAX_THREAD_REGISTERS);
+  int threads = stated_threads(pass, kernel);
+  int asked = (int)pass->options.max_registers;
+  if (!threads)
+    return asked;
+  int blocks = (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32);
+  int registers = most_registers(threads, MAX(blocks, 1));
+  return asked ? MIN(registers, asked) : registers;
+}
+
 static RegisterLimit find_limit(Pass *pass, Map *measured, LLVMValueRef kernel,
                                 const KernelReach *reach) {
   Pressure most = kernel_pressure(pass, measured, reach);
-  int threads = stated_threads(pass, kernel);
-  int blocks = threads ? (int)MIN(bridge_launch_limit(kernel, LAUNCH_MIN_BLOCKS), 32) : 1;
-  // Too low a guess at what the kernel took only makes the limit safer.
-  if (!threads)
-    threads = largest_block(
-        MIN(MAX(most.least + LEAST_OVERHEAD, (int)(most.in_order * LEAST_SHARE_IN_ORDER)),
-            MAX_THREAD_REGISTERS));
-  int registers = most_registers(threads, MAX(blocks, 1));
-  uint64_t own = bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS);
-  if (own)
-    registers = (int)MIN(own, MAX_THREAD_REGISTERS);
-  else if (pass->options.max_registers)
-    registers = stated_threads(pass, kernel) ? MIN(registers, (int)pass->options.max_registers)
-                                             : (int)pass->options.max_registers;
+  int tier = stated_registers(pass, kernel);
+  int registers = tier;
+  if (!tier) {
+    tier = top_of_tier(least_registers(most));
+    int threads = MIN(implied_threads(pass, reach) * IMPLIED_SLACK, MAX_BLOCK_THREADS);
+    registers = MAX(tier, most_registers(threads, 1));
+  }
   // What a kernel holds across a call comes on top of its callee's.
   int own_words = pressure_of(pass, measured, kernel).in_order;
   int callee_words = 0;
@@ -122,7 +144,7 @@ static RegisterLimit find_limit(Pass *pass, Map *measured, LLVMValueRef kernel,
       (reach->reaches_unknown_code && !stated_threads(pass, kernel)) || reach->waits_for_blocks;
   int planned = must_not_grow && !pass->options.max_registers ? MIN(registers, HARMLESS_REGISTERS)
                                                               : registers;
-  return (RegisterLimit){registers, planned, most.in_order, own_words + callee_words};
+  return (RegisterLimit){registers, tier, planned, most.in_order, own_words + callee_words};
 }
 
 RegisterLimits *take_register_limits(Pass *pass) {
@@ -163,7 +185,7 @@ RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMVa
   // A kernel of another module may call it, under any bound.
   int most = known ? known->most : most_registers(MAX_BLOCK_THREADS, 1);
   int words = measure_pressure(pass, function).in_order;
-  return (RegisterLimit){most,
+  return (RegisterLimit){most, most,
                          pass->options.max_registers ? (int)pass->options.max_registers
                                                      : MIN(most, HARMLESS_REGISTERS),
                          words, words};
@@ -172,20 +194,23 @@ RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMVa
 // The limit is a low guess. A kernel that has grown is held to it. One that was heavy already may
 // well have taken more, so that the limit would only make it spill; it is held to what it needs
 // where that is known, and else left to ptxas as before.
-static int choose_cap(Pass *pass, Map *measured, RegisterLimit limit, const KernelReach *reach) {
-  Pressure now = kernel_pressure(pass, measured, reach);
+static int choose_cap(Pass *pass, Pressure now, RegisterLimit limit, const KernelReach *reach) {
   int needed = top_of_tier(now.in_order + REGISTER_OVERHEAD + (now.calls ? CALL_OVERHEAD : 0));
+  // Beside a slab, ptxas takes all that it may, and far more than before.
+  if (needed <= limit.most && reach->has_slab && !pass->options.max_registers)
+    return MAX(needed, limit.tier);
   if (needed <= limit.most || has_grown(limit.with_calls, now.in_order) ||
       pass->options.max_registers)
     return limit.most;
-  // Beside a slab, ptxas would take far more than before.
-  bool is_known =
-      needed <= SURE_REGISTERS || (!now.calls && now.least >= CARRIED_SHARE * now.in_order);
+  bool is_known = (needed <= SURE_REGISTERS && !reach->recurses) ||
+                  (!now.calls && now.least >= CARRIED_SHARE * now.in_order);
   return is_known || reach->has_slab ? needed : MAX_THREAD_REGISTERS;
 }
 
-static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const KernelReach *reach,
+static void cap_kernel(Pass *pass, RegisterLimit limit, Pressure now, const KernelReach *reach,
                        Map *copies) {
+  LLVMValueRef kernel = reach->functions.at[0];
+  int registers = choose_cap(pass, now, limit, reach);
   int threads = stated_threads(pass, kernel);
   bool is_bounded = threads != 0;
   // Slices rely on the option's bound or OpenCL's, so a larger block must fail to launch.
@@ -202,7 +227,8 @@ static void cap_kernel(Pass *pass, LLVMValueRef kernel, int registers, const Ker
     return;
   // Under maxnreg, ptxas uses as many as it likes and spills none. Beside a slab it would take them
   // all, thinking of small blocks; told of large ones, it leaves room for those that take turns.
-  if (!is_bounded && reach->has_slab && registers == most_registers(MAX_BLOCK_THREADS, 1))
+  if (!is_bounded && reach->has_slab && !now.is_roomy &&
+      registers == most_registers(MAX_BLOCK_THREADS, 1))
     bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, MAX_BLOCK_THREADS);
   else
     bridge_set_launch_limit(kernel, LAUNCH_MAX_REGISTERS, (unsigned)registers);
@@ -223,7 +249,7 @@ Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
     Pass scratch = begin_scratch(pass);
     KernelReach reach = find_kernel_reach(&scratch, kernel);
     if (fingerprint(&reach) != entry->fingerprint) {
-      cap_kernel(pass, kernel, choose_cap(pass, &measured, entry->limit, &reach), &reach, &copies);
+      cap_kernel(pass, entry->limit, kernel_pressure(pass, &measured, &reach), &reach, &copies);
       PUSH(pass->arena, &changed, kernel);
     }
     end_scratch(&scratch);

@@ -7,9 +7,10 @@
 #include "promote/pressure.h"
 
 typedef struct {
-  int most;       // Registers for each thread.
-  int planned;    // Those that a plan may count on: fewer where no cap can hold the result.
-  int before;     // The words that were live together.
+  int most;    // Registers for each thread.
+  int tier;    // No more than `most`: the top of the tier that the kernel is sure to have been in.
+  int planned; // Those that a plan may count on: fewer where no cap can hold the result.
+  int before;  // The words that were live together.
   int with_calls; // The same, if every call had been inlined.
 } RegisterLimit;
 
@@ -25,7 +26,9 @@ Values apply_register_limits(Pass *pass, const RegisterLimits *limits);
 // From the kernel's bounds or the option block-size; 0 where there are none.
 int stated_threads(Pass *pass, LLVMValueRef kernel);
 
-// Whether that many live words fit the limit without new spills.
+// Whether that many live words leave ptxas the registers that it needs beside them.
+bool has_spare_registers(RegisterLimit limit, int words);
+// Whether they do, or else are hardly more than before, and so bring no new spills.
 bool fits_registers(RegisterLimit limit, int words);
 // The same for measured code, which ptxas may reorder within each block.
 bool fits_pressure(RegisterLimit limit, Pressure pressure);

@@ -44,7 +44,8 @@ static bool selects_are_safe(const Unit *unit, const Candidate *candidate, Choic
   if (own.issue > local.issue + local.memory)
     return false;
   double needed = after.cost.latency > before.cost.latency * SLAB_MARGIN ? LATENCY_MARGIN : 1;
-  if (own.issue > HOT_SELECT_SHARE * after.cost.issue)
+  if (own.issue >
+      (choice == CHOICE_UNROLLED ? HOT_LEFTOVER_SHARE : HOT_SELECT_SHARE) * after.cost.issue)
     needed = MAX(needed, 1 + candidate->words[choice] * SELECT_MARGIN_PER_WORD);
   int threads = usual_threads(unit);
   return time_at(unit, before, threads, OUTLOOK_WARY) >=
@@ -71,7 +72,11 @@ static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) 
     if (time >= best_time || (choice != CHOICE_PACKED && candidate->want == WANT_AUTO &&
                               !selects_are_safe(unit, candidate, choice, load, moved)))
       continue;
-    if (!fits_registers(limit_for(unit, candidate->want), moved.words)) {
+    // Only unrolling has a draft to show that a heavy kernel has not grown.
+    RegisterLimit limit = limit_for(unit, candidate->want);
+    if (!(choice == CHOICE_SELECTS && candidate->want == WANT_AUTO
+              ? has_spare_registers(limit, moved.words)
+              : fits_registers(limit, moved.words))) {
       candidate->reason = &register_limit;
       continue;
     }
@@ -123,7 +128,9 @@ const Reason *check_unrolled(const Survey *survey, Pressure pressure) {
     return NULL;
   load.words = pressure.in_order;
   // A kernel that waits for global memory needs every warp, more than the model shows.
-  double lost = (double)usual_warps(survey->unit, local) / MAX(usual_warps(survey->unit, load), 1);
+  int threads = usual_threads(survey->unit);
+  double lost = (double)running_warps(survey->unit, local, threads) /
+                MAX(running_warps(survey->unit, load, threads), 1);
   double needed = pow(MAX(lost, 1), OCCUPANCY_EXPONENT);
   return usual_time(survey->unit, load) * needed <= usual_time(survey->unit, local) ? NULL
                                                                                     : &no_gain;

@@ -14,6 +14,7 @@ typedef struct {
   const Divergence *divergence;
   Map blocks;
   Map recomputed; // Values that ptxas makes again, or keeps in uniform registers.
+  Map writing_loops;
   VECTOR(BlockState *) pending;
 } Liveness;
 
@@ -70,9 +71,24 @@ static int words_of(const Liveness *liveness, LLVMValueRef value) {
   return bits == 1 ? 0 : (int)MIN((bits + 31) / 32, 4096);
 }
 
+// Where nothing writes, as in a search, ptxas may put off each load until its use.
+static bool may_sink(const Liveness *liveness, LLVMValueRef value) {
+  LoopRef loop = LLVMIsALoadInst(value)
+                     ? bridge_loop_of(liveness->pass->analyses, LLVMGetInstructionParent(value))
+                     : NULL;
+  return loop && !map_get(&liveness->writing_loops, loop);
+}
+
+static void note_write(Liveness *liveness, LLVMBasicBlockRef block) {
+  LoopRef loop = bridge_loop_of(liveness->pass->analyses, block);
+  while (loop && set_add(liveness->pass->arena, &liveness->writing_loops, loop))
+    loop = bridge_loop_parent(loop);
+}
+
 // The back end may sink or repeat arithmetic, keep one value for the warp, or pair narrow values.
 static double sure_words(const Liveness *liveness, LLVMValueRef value) {
-  if (!may_diverge(liveness->divergence, value) || !words_of(liveness, value))
+  if (!may_diverge(liveness->divergence, value) || !words_of(liveness, value) ||
+      may_sink(liveness, value))
     return 0;
   bool is_narrow = LLVMSizeOfTypeInBits(liveness->pass->layout, LLVMTypeOf(value)) < 32;
   bool is_arithmetic =
@@ -139,14 +155,27 @@ static void find_live_outs(Liveness *liveness, const Blocks *order) {
     extend(liveness, *value, map_get(&sites, *value));
 }
 
-static bool is_call_in_machine_code(LLVMValueRef instruction) {
-  bool is_double = LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMDoubleTypeKind;
-  if (opcode_of(instruction) == LLVMFDiv || calls_intrinsic(instruction, "llvm.sqrt") ||
-      calls_intrinsic(instruction, "llvm.nvvm.sqrt") ||
-      calls_intrinsic(instruction, "llvm.nvvm.div"))
-    return is_double;
+static bool is_routine_for_doubles(LLVMValueRef instruction) {
+  return LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMDoubleTypeKind &&
+         (opcode_of(instruction) == LLVMFDiv || calls_intrinsic(instruction, "llvm.sqrt") ||
+          calls_intrinsic(instruction, "llvm.nvvm.sqrt") ||
+          calls_intrinsic(instruction, "llvm.nvvm.div"));
+}
+
+static bool calls_function(LLVMValueRef instruction) {
   return LLVMIsACallInst(instruction) && !calls_intrinsic(instruction, "llvm.") &&
          !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
+// ptxas overlaps the divisions of several iterations, and each takes a handful of registers.
+static bool divides_in_each_iteration(Pass *pass, LLVMValueRef instruction) {
+  if (opcode_of(instruction) != LLVMFDiv ||
+      LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc)
+    return false;
+  LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(instruction));
+  return loop && bridge_loop_latch(loop) &&
+         bridge_dominates(pass->analyses, instruction,
+                          LLVMGetBasicBlockTerminator(bridge_loop_latch(loop)));
 }
 
 // `live` maps a value to the block in whose backward walk it is live.
@@ -161,10 +190,14 @@ static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, P
   }
   pressure->carried = MAX(pressure->carried, words);
   pressure->least = MAX(pressure->least, (int)sure);
+  if (bridge_loop_of(liveness->pass->analyses, block))
+    pressure->in_loops = MAX(pressure->in_loops, words);
   for (LLVMValueRef user = LLVMGetLastInstruction(block); user && !LLVMIsAPHINode(user);
        user = LLVMGetPreviousInstruction(user)) {
     pressure->in_order = MAX(pressure->in_order, words);
-    pressure->calls |= is_call_in_machine_code(user);
+    pressure->calls |= calls_function(user) || is_routine_for_doubles(user);
+    pressure->is_roomy |=
+        is_routine_for_doubles(user) || divides_in_each_iteration(liveness->pass, user);
     if (map_get(live, user) == block)
       words -= words_of(liveness, user);
     for (int i = 0; i < LLVMGetNumOperands(user); i++) {
@@ -184,9 +217,12 @@ static Pressure walk_function(Pass *pass, LLVMValueRef function) {
     set_add(pass->arena, &liveness.recomputed, LLVMGetParam(function, i));
   FOR_EACH (block, order) {
     map_put(pass->arena, &liveness.blocks, *block, NEW(pass->arena, BlockState, 1));
-    FOR_EACH_IN_BLOCK (instruction, *block)
+    FOR_EACH_IN_BLOCK (instruction, *block) {
       if (is_recomputed(&liveness, instruction))
         set_add(pass->arena, &liveness.recomputed, instruction);
+      if (LLVMIsAStoreInst(instruction) || is_bulk_access(instruction))
+        note_write(&liveness, *block);
+    }
   }
   FOR_EACH (block, order) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(*block);

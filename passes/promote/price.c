@@ -85,6 +85,9 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
           (map_get(&reading_loops, outermost_loop(pass, access)) ? 1 - WARY_CONDITIONAL_SHARE : 1);
     else if (!access->writes)
       once.doubtful = words * (read - LOCAL_READ_CYCLES) * (1 - WARY_SPREAD_SHARE);
+    LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
+    if (is_conditional(profile, access->instruction) || (loop && is_ragged(profile, loop)))
+      once.guessed = once.memory;
     cost = add_cost(cost, once, weight_of(profile, access->instruction));
   }
   return cost;
@@ -132,14 +135,22 @@ static Cost price_choices(const Profile *profile, const Part *part, const Resolu
   return cost;
 }
 
+static bool is_element(const Part *part, LLVMValueRef value) {
+  return LLVMIsALoadInst(value) && address_of(part->object, LLVMGetOperand(value, 0));
+}
+
 static bool moves_within(const Part *part, const Access *access) {
   LLVMValueRef instruction = access->instruction;
   if (!access->writes || LLVMIsAMemSetInst(instruction))
     return false;
   if (is_bulk_access(instruction))
     return address_of(part->object, LLVMGetOperand(instruction, 1));
-  LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(instruction, 0));
-  return load && address_of(part->object, LLVMGetOperand(load, 0));
+  // The element may have been read in the iteration before.
+  LLVMValueRef value = LLVMGetOperand(instruction, 0);
+  for (int i = 0; LLVMIsAPHINode(value) && i < LLVMGetNumOperands(value); i++)
+    if (is_element(part, LLVMGetOperand(value, i)))
+      return true;
+  return is_element(part, value);
 }
 
 // An insertion moves elements along until each lane stops at its own place. In SSA form nothing

@@ -229,6 +229,14 @@ static Cost instruction_cost(Pass *pass, LLVMValueRef instruction, bool *waited)
   }
 }
 
+// Each lane walks over data of its own again and again, which only the cache keeps near.
+static bool is_reread(Pass *pass, const Profile *profile, LLVMValueRef load) {
+  LLVMValueRef pointer = LLVMGetOperand(load, 0);
+  LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(load));
+  return loop && bridge_loop_parent(loop) && may_diverge(profile->divergence, pointer) &&
+         bridge_loop_retraces(pass->analyses, bridge_loop_parent(loop), pointer);
+}
+
 static double gather_share(Pass *pass, const Profile *profile, LLVMValueRef instruction) {
   if (!LLVMIsALoadInst(instruction))
     return 0;
@@ -239,7 +247,8 @@ static double gather_share(Pass *pass, const Profile *profile, LLVMValueRef inst
   // An array that must stay in local memory lives in the same cache.
   if (LLVMIsAAllocaInst(base))
     return may_diverge(profile->divergence, pointer) ? 1 : STREAMED_GATHER_SHARE;
-  return space_of(base) <= SPACE_GLOBAL && may_diverge(profile->data_divergence, pointer);
+  return space_of(base) <= SPACE_GLOBAL &&
+         (may_diverge(profile->data_divergence, pointer) || is_reread(pass, profile, instruction));
 }
 
 Profile *profile_function(Pass *pass, LLVMValueRef function, const Objects *objects, double calls,

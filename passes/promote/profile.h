@@ -9,7 +9,8 @@
 typedef struct {
   double issue, memory, latency;
   double doubtful; // Those of the memory cycles that a rare condition would spare.
-  double gathers;  // Global loads at addresses that come from data, which need the L1 cache.
+  double guessed;  // Those that hang on data at all, through a branch or the end of a loop.
+  double gathers;  // Global loads that need the L1 cache: at addresses from data, or read before.
 } Cost;
 
 typedef struct {
@@ -31,9 +32,9 @@ bool is_conditional(const Profile *profile, LLVMValueRef instruction);
 bool is_ragged(const Profile *profile, LoopRef loop);
 
 static inline Cost add_cost(Cost sum, Cost more, double times) {
-  return (Cost){sum.issue + times * more.issue, sum.memory + times * more.memory,
+  return (Cost){sum.issue + times * more.issue,     sum.memory + times * more.memory,
                 sum.latency + times * more.latency, sum.doubtful + times * more.doubtful,
-                sum.gathers + times * more.gathers};
+                sum.guessed + times * more.guessed, sum.gathers + times * more.gathers};
 }
 
 #endif

@@ -29,6 +29,7 @@ static const char *const grid_words[] = {"envreg", "cluster"};
 static const char *const polling_words[] = {"acquire", "relaxed",  "volatile",     "atom",
                                             ".cv",     "ld.cg",    "ld.global.cg", "membar",
                                             "fence",   "nanosleep"};
+static const char *const placing_words[] = {"%tid", "laneid", "lanemask", "warpid"};
 static const char *const declaring_words[] = {".reg", ".local", ".param", ".shared"};
 
 // Later passes may raise the alignment of a static to this, for the sake of vector accesses.
@@ -125,6 +126,10 @@ static void note_operation(Search *search, LLVMValueRef call, const char *text) 
   else if (MENTIONS(text, polling_words) &&
            (LLVMGetFirstUse(call) || LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind))
     note_poll(search, call, NULL);
+  reach->may_exit |= strstr(text, "exit") || strstr(text, "ret;");
+  static const char *const axes[AXES] = {"tid.x", "tid.y", "tid.z"};
+  for (int axis = 0; axis < AXES; axis++)
+    reach->reads_axis[axis] |= strstr(text, axes[axis]) || MENTIONS(text, placing_words);
   if (strstr(text, "smem_size"))
     note_hazard(reach, &dynamic_shared);
 }
@@ -191,6 +196,7 @@ static void note_call(Search *search, LLVMValueRef call, Values *pending) {
   } else if (!callee || !bridge_has_final_body(callee)) {
     note_hazard(&search->reach, &unknown_code);
   } else {
+    search->reach.recurses |= callee == function_of(call);
     bool is_new = set_add(arena, &search->seen, callee);
     if (is_new)
       PUSH(arena, &search->reach.functions, callee);

@@ -4,6 +4,8 @@
 
 #include "remark.h"
 
+enum { AXES = 3 };
+
 typedef struct {
   Values functions; // With a body. The kernel is the first.
   bool reaches_unknown_code;
@@ -14,6 +16,9 @@ typedef struct {
   const Reason *launch_hazard;
   bool threads_cooperate; // Through barriers, warp operations or waiting.
   bool has_unique_code;   // An instruction that a function may hold only once.
+  bool recurses;          // A function calls itself.
+  bool may_exit;          // Other than by returning.
+  bool reads_axis[AXES];  // Whether threads along it may be told apart.
 } KernelReach;
 
 KernelReach find_kernel_reach(Pass *pass, LLVMValueRef kernel);

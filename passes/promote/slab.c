@@ -131,6 +131,15 @@ static double gain_at(const Search *search, const Slab *slab, const Bodies *bodi
                  outlook);
 }
 
+// With a handful of warps, a kernel takes as long as its chains of loads, which the model hardly
+// knows. Only a saving that doesn't hang on data is sure to cover that.
+static bool starves(const Search *search, const Bodies *bodies, int threads) {
+  const Unit *unit = search->survey->unit;
+  int warps = running_warps(unit, bodies->on_slab, threads);
+  return warps < LEAST_HIDING_WARPS && 2 * warps < running_warps(unit, search->local, threads) &&
+         search->local.cost.guessed > GUESSED_SHARE * search->local.local_cycles;
+}
+
 static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *bodies) {
   const Unit *unit = search->survey->unit;
   int largest = largest_threads(unit);
@@ -140,11 +149,14 @@ static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *
     double floor = threads < unit->stated_threads                        ? UNDER_BOUND_FLOOR
                    : threads == WARP_THREADS || threads > COMMON_THREADS ? RARE_BLOCK_FLOOR
                                                                          : COMMON_BLOCK_FLOOR;
-    // The second body always loses a little to the smaller cache, which only a large gain excuses.
-    if (threads > slab->served && threads <= COMMON_THREADS &&
+    double gain = gain_at(search, slab, bodies, threads, OUTLOOK_WARY);
+    // A second body that gains nothing loses a little to the smaller cache, which only a large gain
+    // on the slab excuses.
+    if (threads > slab->served && threads <= COMMON_THREADS && gain < UNEXCUSED_FLOOR &&
         gain_at(search, slab, bodies, slab->served, OUTLOOK_LIKELY) < EXCUSING_GAIN)
       return false;
-    if (gain_at(search, slab, bodies, threads, OUTLOOK_WARY) < floor)
+    if (gain < floor || (threads <= slab->served && threads >= unit->stated_threads &&
+                         starves(search, bodies, threads)))
       return false;
   }
   return true;
@@ -197,6 +209,15 @@ static bool has_room(const Unit *unit, int64_t bytes) {
   return resident_blocks(unit->target, threads, 1, unit->shared_bytes + (int)bytes) >= promised;
 }
 
+// With most indices constant, registers let LLVM remove work that the model has counted.
+static bool folds_in_registers(const Candidate *candidate) {
+  size_t indexed = 0;
+  FOR_EACH (access, candidate->part->accesses)
+    indexed += is_indexed(*access);
+  return candidate->choice == CHOICE_UNROLLED ||
+         (candidate->choice == CHOICE_SELECTS && 4 * indexed < candidate->part->accesses.count);
+}
+
 // Adds candidates by rank and keeps the best set on the way, since a first array may gain too
 // little until the second has left local memory as well.
 static void try_shape(Search *search, Slab slab, Attempt *best) {
@@ -204,6 +225,7 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
   Attempt attempt = {.slab = slab};
   Bodies bodies = {search->start, search->start};
   bodies.on_slab.slab_threads = slab.threads;
+  bool forgoes_folding = false;
   for (size_t rank = 0; rank < search->ranked.count; rank++) {
     Candidate *candidate = search->ranked.at[rank];
     attempt.offsets[rank] = find_offset(search, &attempt, rank);
@@ -214,6 +236,7 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
     if (candidate->reason == &no_room)
       candidate->reason = &occupancy;
     attempt.taken |= UINT64_C(1) << rank;
+    forgoes_folding |= folds_in_registers(candidate);
     attempt.requests_met += candidate->want == WANT_SHARED;
     bodies.on_slab = move_load(bodies.on_slab, candidate, candidate->choice, CHOICE_SLICE);
     bodies.fallback =
@@ -230,7 +253,9 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
       attempt.slab.fallback_threads = MAX_BLOCK_THREADS / 2;
     attempt.gain = mean_gain(search, &slab, &bodies) /
                    (slab.threads < slab.served ? TURN_PENALTY : 1) /
-                   (attempt.slab.has_fallback ? FALLBACK_PENALTY : 1);
+                   (attempt.slab.has_fallback ? FALLBACK_PENALTY : 1) /
+                   (forgoes_folding ? UNROLLED_MARGIN : 1) /
+                   (2 * bodies.on_slab.local_cycles > search->start.local_cycles ? SLAB_MARGIN : 1);
     bool is_better = attempt.requests_met > best->requests_met ||
                      (attempt.requests_met == best->requests_met && attempt.gain > best->gain);
     if (is_better && (loses_nowhere(search, &slab, &bodies) || candidate->want == WANT_SHARED))
@@ -254,15 +279,6 @@ static void try_shapes(Search *search, Attempt *best) {
   }
 }
 
-// With most indices constant, registers let LLVM remove work that the model has counted.
-static bool folds_in_registers(const Candidate *candidate) {
-  size_t indexed = 0;
-  FOR_EACH (access, candidate->part->accesses)
-    indexed += is_indexed(*access);
-  return candidate->choice == CHOICE_UNROLLED ||
-         (candidate->choice == CHOICE_SELECTS && 4 * indexed < candidate->part->accesses.count);
-}
-
 Slab plan_slab(Pass *pass, Survey *survey, Load load) {
   Search search = {.pass = pass, .survey = survey, .local = local_load(survey), .start = load};
   rank_candidates(&search);
@@ -273,10 +289,6 @@ Slab plan_slab(Pass *pass, Survey *survey, Load load) {
     if (!(*candidate)->reason || (*candidate)->want == WANT_SHARED)
       (*candidate)->reason = &no_room;
   Attempt best = {.gain = MAX(SLAB_MARGIN, mean_gain(&search, &(Slab){0}, &(Bodies){load, load}))};
-  bool unrolls = false;
-  FOR_EACH (candidate, search.ranked)
-    unrolls |= folds_in_registers(*candidate);
-  best.gain *= unrolls ? UNROLLED_MARGIN : 1;
   try_shapes(&search, &best);
   for (size_t rank = 0; rank < search.ranked.count; rank++)
     if (best.taken >> rank & 1) {

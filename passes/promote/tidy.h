@@ -7,7 +7,7 @@
 // have just left memory.
 static inline void tidy_function(Pass *pass, LLVMValueRef function) {
   bridge_run_passes(pass->analyses, function,
-                    "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg");
+                    "early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg");
 }
 
 #endif

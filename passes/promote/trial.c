@@ -87,10 +87,11 @@ static void move_to_registers(Pass *pass, LLVMValueRef draft, const Entrants *en
 }
 
 // Unrolling may have made other objects' indices constant too, and those will leave memory whether
-// we move them or not.
+// we move them or not. LLVM will also hoist what no longer varies out of the loops that remain.
 static Pressure final_pressure(Pass *pass, LLVMValueRef draft) {
   LLVMValueRef copy = bridge_draft_function(draft);
   promote_fixed_quietly(pass, copy);
+  bridge_run_passes(pass->analyses, copy, "loop-mssa(licm)");
   Pressure pressure = measure_pressure(pass, copy);
   bridge_delete_function(pass->analyses, copy);
   return pressure;
