@@ -8,6 +8,12 @@
 
 #include <llvm-c/Target.h>
 
+// The source variables that have had their remark. They outlive any scratch arena.
+typedef struct {
+  Arena *arena;
+  Map variables;
+} Reported;
+
 typedef struct {
   LLVMModuleRef module;
   LLVMContextRef context;
@@ -17,10 +23,10 @@ typedef struct {
   Arena *arena; // All of a pass's memory; nothing is freed by hand.
   Options options;
   unsigned clones; // Functions copied so far, against options.max_clones.
-  Map reported;    // The source variables that have had their remark.
+  Reported *reported;
 } Pass;
 
-// A copy with an arena of its own, for an analysis that makes no remark and no clone.
+// A copy with an arena of its own, for work that makes no clone.
 static inline Pass begin_scratch(const Pass *pass) {
   Pass scratch = *pass;
   scratch.arena = bridge_create_arena();

@@ -60,7 +60,8 @@ bool run_stages(unsigned stages, LLVMModuleRef module, Analyses *analyses, Arena
                .layout = LLVMGetModuleDataLayout(module),
                .analyses = analyses,
                .arena = arena,
-               .options = default_options()};
+               .options = default_options(),
+               .reported = &(Reported){.arena = arena}};
   if (!read_options(&pass, options))
     return false;
   pass.builder = LLVMCreateBuilderInContext(pass.context);

@@ -78,7 +78,7 @@ static void send(Pass *pass, RemarkKind kind, const char *name, LLVMValueRef fun
   if (subject->library)
     add(arguments, "Library", subject->library);
   if (subject->variable)
-    map_put(pass->arena, &pass->reported, subject->variable, function);
+    map_put(pass->reported->arena, &pass->reported->variables, subject->variable, function);
   bridge_remark(kind, name, function, subject->location, arguments->at, shown, arguments->count);
 }
 
@@ -107,7 +107,7 @@ void remark_stayed(Pass *pass, LLVMValueRef function, const Subject *subject, co
   add_reason(&arguments, reason);
   size_t shown = arguments.count;
   // Other copies of a function, for other kernels or modules, would only repeat the warning.
-  if (requested && !(subject->variable && map_get(&pass->reported, subject->variable)))
+  if (requested && !(subject->variable && map_get(&pass->reported->variables, subject->variable)))
     bridge_remark(REMARK_WARNING, "RequestNotMet", function, subject->location, arguments.at, shown,
                   shown);
   add(&arguments, "Place", "local");

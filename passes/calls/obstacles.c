@@ -86,17 +86,20 @@ static bool change_objects(Pass *pass, Clones *clones, const Objects *objects) {
 
 // True if the function needs another round.
 static bool run_round(Pass *pass, Clones *clones, LLVMValueRef function, bool *changed) {
-  Objects objects = find_objects(pass, function);
-  if (inline_kernel_body(pass, clones, function) || change_objects(pass, clones, &objects) ||
-      pass_originals(pass, clones, function, &objects) || read_immediates(pass, function)) {
+  Pass scratch = begin_scratch(pass);
+  Objects objects = find_objects(&scratch, function);
+  bool goes_on =
+      inline_kernel_body(pass, clones, function) || change_objects(pass, clones, &objects) ||
+      pass_originals(pass, clones, function, &objects) || read_immediates(pass, function);
+  if (goes_on) {
     tidy(pass, function);
-    return *changed = true;
-  }
-  if (share_read_parameters(pass, &objects)) {
+    *changed = true;
+  } else if (share_read_parameters(pass, &objects)) {
     bridge_invalidate(pass->analyses, function);
     *changed = true;
   }
-  return false;
+  end_scratch(&scratch);
+  return goes_on;
 }
 
 // A round's clones are finished before the next round, which may build on what they have become.

@@ -3,6 +3,7 @@ target_sources(onchip_passes PRIVATE
   anchor.c
   apply.c
   bits.c
+  digest.c
   divergence.c
   entry.c
   estimate.c

@@ -118,7 +118,7 @@ static void explain_promoted(void *state, SourceVariable variable) {
                          format_text(pass->arena, "%.*s", (int)variable.name_length, variable.name),
                      .bytes = variable.bytes,
                      .location = variable.location};
-  if (!map_get(&pass->reported, variable.identity))
+  if (!map_get(&pass->reported->variables, variable.identity))
     remark_placed(pass, visit->function, &subject, "registers", "llvm");
 }
 

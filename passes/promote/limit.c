@@ -53,28 +53,6 @@ bool fits_pressure(RegisterLimit limit, Pressure pressure) {
           has_spare_registers(limit, across_blocks + 2 * PRESSURE_NOISE));
 }
 
-static uint64_t fingerprint(const KernelReach *reach) {
-  uint64_t hash = 0;
-  FOR_EACH (function, reach->functions)
-    FOR_EACH_INSTRUCTION (instruction, *function)
-      if (!calls_intrinsic(instruction, "llvm.dbg."))
-        hash = hash * 1000003 + opcode_of(instruction);
-  return hash;
-}
-
-static bool uses_memory(const KernelReach *reach) {
-  FOR_EACH (function, reach->functions) {
-    for (unsigned i = 0; i < LLVMCountParams(*function); i++)
-      if (byval_type(LLVMGetParam(*function, i)))
-        return true;
-    FOR_EACH_INSTRUCTION (instruction, *function)
-      if (LLVMIsAAllocaInst(instruction) || LLVMIsAExtractElementInst(instruction) ||
-          LLVMIsAInsertElementInst(instruction))
-        return true;
-  }
-  return false;
-}
-
 // Kernels share callees, so `measured` keeps each function's pressure.
 static Pressure pressure_of(Pass *pass, Map *measured, LLVMValueRef function) {
   Pressure *pressure = map_get(measured, function);
@@ -150,25 +128,27 @@ static RegisterLimit find_limit(Pass *pass, Map *measured, LLVMValueRef kernel,
 RegisterLimits *take_register_limits(Pass *pass) {
   RegisterLimits *limits = NEW(pass->arena, RegisterLimits, 1);
   Map measured = {0};
+  Digests digests = {.arena = pass->arena};
   FOR_EACH_FUNCTION (kernel, pass->module) {
     if (LLVMIsDeclaration(kernel) || !bridge_is_kernel(kernel))
       continue;
     Pass scratch = begin_scratch(pass);
-    KernelReach reach = find_kernel_reach(&scratch, kernel);
-    if (uses_memory(&reach))
+    KernelReach reach = find_kernel_reach(&scratch, &digests, kernel);
+    if (reach.uses_memory)
       PUSH(pass->arena, &limits->kernels,
            {format_text(pass->arena, "%s", name_of(kernel)),
-            find_limit(pass, &measured, kernel, &reach), fingerprint(&reach)});
+            find_limit(pass, &measured, kernel, &reach), reach.fingerprint});
     end_scratch(&scratch);
   }
   return limits;
 }
 
 void spread_register_limits(Pass *pass, RegisterLimits *limits) {
+  Digests digests = {.arena = pass->arena};
   FOR_EACH (entry, limits->kernels) {
     LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
     Pass scratch = begin_scratch(pass);
-    KernelReach reach = kernel ? find_kernel_reach(&scratch, kernel) : (KernelReach){0};
+    KernelReach reach = kernel ? find_kernel_reach(&scratch, &digests, kernel) : (KernelReach){0};
     FOR_EACH (function, reach.functions) {
       const RegisterLimit *known = map_get(&limits->by_function, *function);
       if (!known || entry->limit.planned < known->planned)
@@ -208,7 +188,7 @@ static int choose_cap(Pass *pass, Pressure now, RegisterLimit limit, const Kerne
 }
 
 static void cap_kernel(Pass *pass, RegisterLimit limit, Pressure now, const KernelReach *reach,
-                       Map *copies) {
+                       HiddenCallees *hidden) {
   LLVMValueRef kernel = reach->functions.at[0];
   int registers = choose_cap(pass, now, limit, reach);
   int threads = stated_threads(pass, kernel);
@@ -219,7 +199,7 @@ static void cap_kernel(Pass *pass, RegisterLimit limit, Pressure now, const Kern
                      !bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS);
   if (is_bounded && needs_bound && !bridge_block_is_bounded(kernel))
     bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, (unsigned)threads);
-  bool holds_callees = hide_callees(pass, reach, copies);
+  bool holds_callees = hide_callees(pass, reach, hidden);
   // A cap below what a function of another module takes would fail the link.
   if (bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS) || reach->reaches_unknown_code ||
       !holds_callees ||
@@ -240,16 +220,17 @@ static void cap_kernel(Pass *pass, RegisterLimit limit, Pressure now, const Kern
 
 Values apply_register_limits(Pass *pass, const RegisterLimits *limits) {
   Values changed = {0};
-  Map copies = {0};
   Map measured = {0};
+  Digests digests = {.arena = pass->arena};
+  HiddenCallees hidden = {.digests = &digests};
   FOR_EACH (entry, limits->kernels) {
     LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
     if (!kernel)
       continue;
     Pass scratch = begin_scratch(pass);
-    KernelReach reach = find_kernel_reach(&scratch, kernel);
-    if (fingerprint(&reach) != entry->fingerprint) {
-      cap_kernel(pass, entry->limit, kernel_pressure(pass, &measured, &reach), &reach, &copies);
+    KernelReach reach = find_kernel_reach(&scratch, &digests, kernel);
+    if (reach.fingerprint != entry->fingerprint) {
+      cap_kernel(pass, entry->limit, kernel_pressure(pass, &measured, &reach), &reach, &hidden);
       PUSH(pass->arena, &changed, kernel);
     }
     end_scratch(&scratch);

@@ -22,7 +22,16 @@ static bool holds_known_address(const Object *object) {
   return false;
 }
 
+static bool stores_pointers(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (store, function)
+    if (LLVMIsAStoreInst(store) && is_pointer(LLVMGetOperand(store, 0)))
+      return true;
+  return false;
+}
+
 bool promote_pointer_tables(Pass *pass, LLVMValueRef function) {
+  if (!stores_pointers(function))
+    return false;
   Layouts layouts = {0};
   Objects objects = analyse_allocas(pass, function);
   FOR_EACH (each, objects) {

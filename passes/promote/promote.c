@@ -18,7 +18,16 @@ static const Reason many_trials = {"unroll-trials",
                                    "too many attempts at unrolling were made in its function",
                                    "mark the loops that index it with '#pragma unroll'"};
 
+static bool has_runtime_length(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (call, function)
+    if (is_bulk_access(call) && !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
+      return true;
+  return false;
+}
+
 static bool expand_runtime_lengths(Pass *pass, LLVMValueRef function) {
+  if (!has_runtime_length(function))
+    return false;
   Objects held = {0};
   Objects objects = analyse_allocas(pass, function);
   FOR_EACH (object, objects)
@@ -63,8 +72,11 @@ static bool place_unit(Pass *pass, const Unit *unit) {
 static bool for_each_function(Pass *pass, bool (*step)(Pass *, LLVMValueRef)) {
   bool changed = false;
   Values functions = optimizable_functions(pass);
-  FOR_EACH (function, functions)
-    changed |= step(pass, *function);
+  FOR_EACH (function, functions) {
+    Pass scratch = begin_scratch(pass);
+    changed |= step(&scratch, *function);
+    end_scratch(&scratch);
+  }
   return changed;
 }
 
@@ -80,8 +92,11 @@ static bool place_arrays(Pass *pass, RegisterLimits *limits) {
   bool changed = for_each_function(pass, expand_runtime_lengths);
   spread_register_limits(pass, limits);
   Units units = form_units(pass, limits, &changed);
-  FOR_EACH (unit, units)
-    changed |= place_unit(pass, unit);
+  FOR_EACH (unit, units) {
+    Pass scratch = begin_scratch(pass);
+    changed |= place_unit(&scratch, unit);
+    end_scratch(&scratch);
+  }
   return changed;
 }
 

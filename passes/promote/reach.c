@@ -76,9 +76,7 @@ static void note_static(Search *search, LLVMValueRef global) {
 }
 
 static void note_constant(Search *search, LLVMValueRef constant) {
-  if (LLVMIsAConstant(constant) && !LLVMIsAFunction(constant) &&
-      LLVMGetNumOperands(constant) + (LLVMIsAGlobalVariable(constant) != NULL) > 0 &&
-      set_add(search->pass->arena, &search->seen, constant))
+  if (may_name_variable(constant) && set_add(search->pass->arena, &search->seen, constant))
     PUSH(search->pass->arena, &search->constants, constant);
 }
 
@@ -240,32 +238,19 @@ static void note_tickets(Search *search) {
       note_poll(search, *ticket, LLVMGetOperand(*ticket, 0));
 }
 
-static void note_instruction(Search *search, LLVMValueRef instruction, Values *pending) {
-  for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-    note_constant(search, LLVMGetOperand(instruction, i));
-  switch (opcode_of(instruction)) {
-  case LLVMCall:
-  case LLVMInvoke:
-  case LLVMCallBr:
-    note_call(search, instruction, pending);
-    break;
-  case LLVMLoad:
-    if (LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
-      note_poll(search, instruction, LLVMGetOperand(instruction, 0));
-    break;
-  case LLVMAtomicRMW:
-  case LLVMAtomicCmpXchg:
-    note_atomic(search, instruction);
-    break;
-  case LLVMFence:
-    note_poll(search, instruction, NULL);
-    break;
-  default:
-    break;
-  }
+static void note_function(Search *search, const Digest *digest, Values *pending) {
+  FOR_EACH (constant, digest->constants)
+    note_constant(search, *constant);
+  FOR_EACH (call, digest->calls)
+    note_call(search, *call, pending);
+  FOR_EACH (signal, digest->signals)
+    if (LLVMIsAAtomicRMWInst(*signal) || LLVMIsAAtomicCmpXchgInst(*signal))
+      note_atomic(search, *signal);
+    else
+      note_poll(search, *signal, LLVMIsALoadInst(*signal) ? LLVMGetOperand(*signal, 0) : NULL);
 }
 
-KernelReach find_kernel_reach(Pass *pass, LLVMValueRef kernel) {
+KernelReach find_kernel_reach(Pass *pass, Digests *digests, LLVMValueRef kernel) {
   Search search = {.pass = pass};
   Values pending = {0};
   set_add(pass->arena, &search.seen, kernel);
@@ -276,8 +261,13 @@ KernelReach find_kernel_reach(Pass *pass, LLVMValueRef kernel) {
     if (is_pointer(LLVMGetParam(kernel, i)) && space_of(LLVMGetParam(kernel, i)) == SPACE_SHARED)
       note_hazard(&search.reach, &dynamic_shared);
   for (size_t next = 0; next < pending.count; next++)
-    FOR_EACH_INSTRUCTION (instruction, pending.at[next])
-      note_instruction(&search, instruction, &pending);
+    note_function(&search, digest_of(digests, pending.at[next]), &pending);
+  FOR_EACH (function, search.reach.functions) {
+    const Digest *digest = digest_of(digests, *function);
+    search.reach.fingerprint = mix_fingerprint(search.reach.fingerprint, digest->fingerprint);
+    search.reach.has_alloca |= digest->has_alloca;
+    search.reach.uses_memory |= digest->uses_memory;
+  }
   note_tickets(&search);
   for (LLVMValueRef global = LLVMGetFirstGlobal(pass->module);
        global && search.reach.reaches_unknown_code; global = LLVMGetNextGlobal(global))

@@ -2,12 +2,15 @@
 #ifndef ONCHIP_PROMOTE_REACH_H
 #define ONCHIP_PROMOTE_REACH_H
 
+#include "promote/digest.h"
 #include "remark.h"
 
 enum { AXES = 3 };
 
 typedef struct {
-  Values functions; // With a body. The kernel is the first.
+  Values functions;             // With a body. The kernel is the first.
+  uint64_t fingerprint;         // Of their code.
+  bool has_alloca, uses_memory; // As in a Digest.
   bool reaches_unknown_code;
   uint64_t shared_bytes; // Of its statics, with padding.
   bool waits_for_blocks;
@@ -21,6 +24,6 @@ typedef struct {
   bool reads_axis[AXES];  // Whether threads along it may be told apart.
 } KernelReach;
 
-KernelReach find_kernel_reach(Pass *pass, LLVMValueRef kernel);
+KernelReach find_kernel_reach(Pass *pass, Digests *digests, LLVMValueRef kernel);
 
 #endif

@@ -21,13 +21,6 @@ static const Reason single_body = {
     "a slice needs a second body for large blocks, and its kernel has code that can't be copied",
     "put braces around inline PTX that defines names, or state __launch_bounds__"};
 
-static bool has_alloca(LLVMValueRef function) {
-  FOR_EACH_INSTRUCTION (instruction, function)
-    if (LLVMIsAAllocaInst(instruction))
-      return true;
-  return false;
-}
-
 static bool has_movable_array(Pass *pass, LLVMValueRef function) {
   if (has_attribute(function, "optnone"))
     return false;
@@ -44,7 +37,9 @@ static bool recall_movable_array(Pass *pass, Map *answers, LLVMValueRef function
   bool *answer = map_get(answers, function);
   if (!answer) {
     answer = NEW(pass->arena, bool, 1);
-    *answer = has_movable_array(pass, function);
+    Pass scratch = begin_scratch(pass);
+    *answer = has_movable_array(&scratch, function);
+    end_scratch(&scratch);
     map_put(pass->arena, answers, function, answer);
   }
   return *answer;
@@ -63,31 +58,38 @@ typedef struct {
   Values calls; // From the unit's functions.
 } Callee;
 
+static Callee *callee_of(const Map *callees, LLVMValueRef call) {
+  LLVMValueRef callee = direct_callee(call);
+  return callee ? map_get(callees, callee) : NULL;
+}
+
 // Callers first. A function that is recursive, or reached through one, never gets its turn.
-static Values order_callees(Arena *arena, const KernelReach *reach, Map *callees) {
+static Values order_callees(Arena *arena, Digests *digests, const KernelReach *reach,
+                            Map *callees) {
   FOR_EACH (function, reach->functions)
     map_put(arena, callees, *function, NEW(arena, Callee, 1));
   FOR_EACH (function, reach->functions)
-    FOR_EACH_INSTRUCTION (call, *function)
-      if (direct_callee(call) && map_get(callees, direct_callee(call)))
-        ((Callee *)map_get(callees, direct_callee(call)))->unseen_calls++;
+    FOR_EACH (call, digest_of(digests, *function)->calls)
+      if (callee_of(callees, *call))
+        callee_of(callees, *call)->unseen_calls++;
   Values order = {0};
   PUSH(arena, &order, reach->functions.at[0]);
   for (size_t next = 0; next < order.count; next++)
-    FOR_EACH_INSTRUCTION (call, order.at[next]) {
-      Callee *callee = direct_callee(call) ? map_get(callees, direct_callee(call)) : NULL;
+    FOR_EACH (call, digest_of(digests, order.at[next])->calls) {
+      Callee *callee = callee_of(callees, *call);
       if (callee && --callee->unseen_calls == 0)
-        PUSH(arena, &order, direct_callee(call));
+        PUSH(arena, &order, direct_callee(*call));
     }
   return order;
 }
 
-static void mark_needed(Pass *pass, const Values *order, const Map *callees, Map *movable) {
+static void mark_needed(Pass *pass, Digests *digests, const Values *order, const Map *callees,
+                        Map *movable) {
   for (size_t i = order->count; i-- > 1;) {
     Callee *own = map_get(callees, order->at[i]);
     own->is_needed = recall_movable_array(pass, movable, order->at[i]);
-    FOR_EACH_INSTRUCTION (call, order->at[i]) {
-      const Callee *callee = direct_callee(call) ? map_get(callees, direct_callee(call)) : NULL;
+    FOR_EACH (call, digest_of(digests, order->at[i])->calls) {
+      const Callee *callee = callee_of(callees, *call);
       own->is_needed |= callee && callee->is_needed;
     }
   }
@@ -105,12 +107,12 @@ static void redirect(LLVMValueRef call, LLVMValueRef callee) {
   LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
 }
 
-static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Values *originals,
-                          Map *movable) {
+static bool adopt_callees(Pass *pass, Digests *digests, Unit *unit, const KernelReach *reach,
+                          Values *originals, Map *movable) {
   Pass scratch = begin_scratch(pass);
   Map callees = {0};
-  Values order = order_callees(scratch.arena, reach, &callees);
-  mark_needed(pass, &order, &callees, movable);
+  Values order = order_callees(scratch.arena, digests, reach, &callees);
+  mark_needed(pass, digests, &order, &callees, movable);
   bool changed = false;
   FOR_EACH (original, order) {
     LLVMValueRef function = *original;
@@ -130,10 +132,10 @@ static bool adopt_callees(Pass *pass, Unit *unit, const KernelReach *reach, Valu
       }
       PUSH(pass->arena, &unit->functions, function);
     }
-    FOR_EACH_INSTRUCTION (call, function) {
-      Callee *callee = direct_callee(call) ? map_get(&callees, direct_callee(call)) : NULL;
+    FOR_EACH (call, digest_of(digests, function)->calls) {
+      Callee *callee = callee_of(&callees, *call);
       if (callee)
-        PUSH(scratch.arena, &callee->calls, call);
+        PUSH(scratch.arena, &callee->calls, *call);
     }
   }
   end_scratch(&scratch);
@@ -193,16 +195,14 @@ Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
   Map taken = {0};
   Map hazards = {0};
   Map movable = {0};
+  Digests digests = {.arena = pass->arena};
   Values functions = optimizable_functions(pass);
   FOR_EACH (kernel, functions) {
     if (!bridge_is_kernel(*kernel))
       continue;
     Pass scratch = begin_scratch(pass);
-    KernelReach reach = find_kernel_reach(&scratch, *kernel);
-    bool has_work = false;
-    FOR_EACH (function, reach.functions)
-      has_work = has_work || has_alloca(*function);
-    if (!has_work) {
+    KernelReach reach = find_kernel_reach(&scratch, &digests, *kernel);
+    if (!reach.has_alloca) {
       end_scratch(&scratch);
       continue;
     }
@@ -210,7 +210,7 @@ Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
     unit.kernel = *kernel;
     describe_launch(pass, &unit, &reach);
     if (!unit.no_slab)
-      *changed |= adopt_callees(pass, &unit, &reach, &originals, &movable);
+      *changed |= adopt_callees(pass, &digests, &unit, &reach, &originals, &movable);
     FOR_EACH (function, unit.functions)
       set_add(pass->arena, &taken, *function);
     PUSH(pass->arena, &units, unit);
@@ -223,7 +223,7 @@ Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
   delete_unused(pass, &originals);
   functions = optimizable_functions(pass);
   FOR_EACH (function, functions)
-    if (!map_get(&taken, *function) && has_alloca(*function)) {
+    if (!map_get(&taken, *function) && digest_of(&digests, *function)->has_alloca) {
       Unit unit = start_unit(pass, *function, limits);
       if (map_get(&hazards, *function))
         unit.no_slab = map_get(&hazards, *function);
@@ -240,11 +240,18 @@ static bool is_exposed(LLVMValueRef function) {
   return !has_internal_linkage(function);
 }
 
-bool hide_callees(Pass *pass, const KernelReach *reach, Map *copies) {
+bool hide_callees(Pass *pass, const KernelReach *reach, HiddenCallees *hidden) {
+  Map *copies = &hidden->copies;
   Values exposed = {0};
-  for (size_t i = 1; i < reach->functions.count; i++)
-    if (!map_get(copies, reach->functions.at[i]) && is_exposed(reach->functions.at[i]))
-      PUSH(pass->arena, &exposed, reach->functions.at[i]);
+  for (size_t i = 1; i < reach->functions.count; i++) {
+    LLVMValueRef function = reach->functions.at[i];
+    if (map_get(copies, function) || map_get(&hidden->already, function))
+      continue;
+    if (is_exposed(function))
+      PUSH(pass->arena, &exposed, function);
+    else
+      set_add(pass->arena, &hidden->already, function);
+  }
   if (pass->clones + exposed.count > pass->options.max_clones)
     return false;
   FOR_EACH (function, exposed) {
@@ -253,9 +260,9 @@ bool hide_callees(Pass *pass, const KernelReach *reach, Map *copies) {
   }
   FOR_EACH (function, reach->functions) {
     LLVMValueRef copy = map_get(copies, *function);
-    FOR_EACH_INSTRUCTION (call, copy ? copy : *function)
-      if (direct_callee(call) && map_get(copies, direct_callee(call)))
-        redirect(call, map_get(copies, direct_callee(call)));
+    FOR_EACH (call, digest_of(hidden->digests, copy ? copy : *function)->calls)
+      if (direct_callee(*call) && map_get(copies, direct_callee(*call)))
+        redirect(*call, map_get(copies, direct_callee(*call)));
   }
   return true;
 }

@@ -27,9 +27,16 @@ typedef VECTOR(Unit) Units;
 // puts each function with an alloca into one unit.
 Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed);
 
+// Lasts from one kernel of a module to the next.
+typedef struct {
+  Digests *digests;
+  Map copies;  // By original.
+  Map already; // Those that need no copy.
+} HiddenCallees;
+
 // In relocatable code, ptxas holds a callee to its kernel's registers only where no other module
-// can call it, and fails where the callee takes more. This makes the kernel call internal copies,
-// which `copies` keeps by original. False, with no change, where the clones have run out.
-bool hide_callees(Pass *pass, const KernelReach *reach, Map *copies);
+// can call it, and fails where the callee takes more. This makes the kernel call internal copies.
+// False, with no change, where the clones have run out.
+bool hide_callees(Pass *pass, const KernelReach *reach, HiddenCallees *hidden);
 
 #endif
