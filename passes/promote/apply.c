@@ -173,15 +173,20 @@ static bool apply_to_function(const Application *application, const FunctionSurv
 }
 
 // Under a bound alone, ptxas spills a few registers to fit one more block, which would put the
-// array back on the stack.
-static void forbid_spills(const Survey *survey) {
-  const Unit *unit = survey->unit;
+// array back on the stack. Told how many blocks are enough, it doesn't.
+static void forbid_spills(const Application *application) {
+  const Unit *unit = application->survey->unit;
   bool has_selects = false;
-  FOR_EACH (candidate, survey->candidates)
+  FOR_EACH (candidate, application->survey->candidates)
     has_selects |= candidate->choice == CHOICE_SELECTS;
-  if (has_selects && unit->stated_threads && !unit->min_blocks &&
+  int needed = application->words + REGISTER_OVERHEAD;
+  int allowed = most_registers(MAX_BLOCK_THREADS, 1);
+  if (has_selects && needed > HARMLESS_REGISTERS && needed <= allowed &&
+      unit->registers.planned > allowed && unit->stated_threads && !unit->min_blocks &&
       bridge_block_is_bounded(unit->kernel))
-    bridge_set_launch_limit(unit->kernel, LAUNCH_MIN_BLOCKS, 1);
+    bridge_set_launch_limit(
+        unit->kernel, LAUNCH_MIN_BLOCKS,
+        (unsigned)resident_blocks(unit->target, unit->stated_threads, allowed, unit->shared_bytes));
 }
 
 bool apply_plan(Pass *pass, const Survey *survey, Slab slab) {
@@ -198,7 +203,7 @@ bool apply_plan(Pass *pass, const Survey *survey, Slab slab) {
     application.storage = create_slab(pass, survey, slab);
     drop_memory_promises(survey->unit);
   } else {
-    forbid_spills(survey);
+    forbid_spills(&application);
   }
   bool changed = slab.threads;
   FOR_EACH (own, survey->functions)

@@ -134,7 +134,8 @@ static int axis_bound(Pass *pass, const Values *stores, int axis) {
 }
 
 int implied_threads(Pass *pass, const KernelReach *reach) {
-  if (!reach->shared_bytes || reach->may_exit || reach->reaches_unknown_code)
+  if (!reach->shared_bytes || reach->may_exit || reach->reaches_unknown_code ||
+      reach->waits_for_blocks)
     return MAX_BLOCK_THREADS;
   Values stores = find_sure_stores(pass, reach->functions.at[0]);
   int threads = 1;

@@ -175,6 +175,10 @@ RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMVa
 // well have taken more, so that the limit would only make it spill; it is held to what it needs
 // where that is known, and else left to ptxas as before.
 static int choose_cap(Pass *pass, Pressure now, RegisterLimit limit, const KernelReach *reach) {
+  // Under a cap ptxas takes more than it needs, and blocks that wait must all stay resident.
+  if (reach->waits_for_blocks && !reach->has_slab && !pass->options.max_registers &&
+      fits_registers(limit, now.in_order))
+    return MAX_THREAD_REGISTERS;
   int needed = top_of_tier(now.in_order + REGISTER_OVERHEAD + (now.calls ? CALL_OVERHEAD : 0));
   // Beside a slab, ptxas takes all that it may, and far more than before.
   if (needed <= limit.most && reach->has_slab && !pass->options.max_registers)

@@ -29,7 +29,10 @@ static const char *const grid_words[] = {"envreg", "cluster"};
 static const char *const polling_words[] = {"acquire", "relaxed",  "volatile",     "atom",
                                             ".cv",     "ld.cg",    "ld.global.cg", "membar",
                                             "fence",   "nanosleep"};
-static const char *const placing_words[] = {"%tid", "laneid", "lanemask", "warpid"};
+// By these, threads that have the same position can still tell each other apart, or count.
+static const char *const placing_words[] = {"%tid", "laneid", "lanemask",   "warpid",
+                                            "atom", "red.",   "redux",      "vote",
+                                            "shfl", "match",  "activemask", "popc"};
 static const char *const declaring_words[] = {".reg", ".local", ".param", ".shared"};
 
 // Later passes may raise the alignment of a static to this, for the sake of vector accesses.
@@ -243,6 +246,8 @@ static void note_function(Search *search, const Digest *digest, Values *pending)
     note_constant(search, *constant);
   FOR_EACH (call, digest->calls)
     note_call(search, *call, pending);
+  for (int axis = 0; axis < AXES; axis++)
+    search->reach.reads_axis[axis] |= digest->signals.count > 0;
   FOR_EACH (signal, digest->signals)
     if (LLVMIsAAtomicRMWInst(*signal) || LLVMIsAAtomicCmpXchgInst(*signal))
       note_atomic(search, *signal);

@@ -21,3 +21,17 @@ extern "C" __global__ void count(const unsigned *in, unsigned *out, const uint4 
   out[thread()] = bins[thread() % 4];
   to[thread()] = from[thread()];
 }
+
+// ptxas unrolls by four, and so would never overlap the loads of a loop this short.
+// REMARK: [overlap]
+// LAUNCH: args=words,out,1000
+extern "C" __global__ void short_stream(const unsigned *in, unsigned *out, int n) {
+  __shared__ unsigned tile[256];
+  unsigned bins[4] = {};
+  for (unsigned i = threadIdx.x; i < 256; i += 64)
+    tile[i] = in[blockIdx.x * 256 + i];
+  __syncthreads();
+  for (int i = 0; i < n; i++)
+    bins[tile[i % 256] % 4]++;
+  out[thread()] = bins[thread() % 4];
+}
