@@ -55,6 +55,7 @@
 
 // Margins, as ratios of estimated times.
 #define COLD_SHARE 0.02        // An array that costs less of its kernel's time is left alone.
+#define COLD_TOTAL_SHARE 0.05  // Beyond this, such arrays together are not called cold.
 #define GUESSED_SHARE 0.5      // Of the cycles of local memory; beyond it, a slab must leave warps.
 #define SELECT_MARGIN 1.02     // For an indexed array to go to registers.
 #define SLAB_MARGIN 1.12       // For a slab to beat local memory.
@@ -85,8 +86,7 @@
 #define CARRIED_SHARE 0.7        // With this share of them sure, the live words tell the count.
 #define LEAST_OVERHEAD 10        // What it takes beside those that live from block to block,
 #define LEAST_SHARE_IN_ORDER 0.5 // and of those that are live in the order of the source.
-#define IMPLIED_SLACK                                                                              \
-  2 // On a block that a static implies: a small overrun may have gone unnoticed.
+#define IMPLIED_SLACK 2          // On an implied block: a small overrun may go unnoticed.
 
 // Sizes.
 #define MAX_COPIED_BYTES 256  // Of an object that is only copied.

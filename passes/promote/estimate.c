@@ -11,7 +11,7 @@ static Load count_local(Load load, const Candidate *candidate, int times) {
 }
 
 Load local_load(const Survey *survey) {
-  Load load = {.cost = survey->base, .words = survey->pressure, .is_roomy = survey->is_roomy};
+  Load load = {.cost = survey->base, .words = survey->pressure, .divides = survey->divides};
   FOR_EACH (candidate, survey->candidates) {
     load.cost = add_cost(load.cost, candidate->costs[CHOICE_LOCAL], 1);
     load = count_local(load, candidate, 1);
@@ -44,7 +44,7 @@ static double memory_cycles(const Unit *unit, Load load, int blocks, int threads
 
 static int registers_of(const Unit *unit, Load load) {
   int registers = load.words + REGISTER_OVERHEAD;
-  if (load.slab_bytes && load.is_roomy && !unit->stated_threads)
+  if (load.slab_bytes && load.divides && !unit->stated_threads)
     registers = MAX(registers, unit->registers.tier);
   return MIN(registers, unit->registers.most);
 }

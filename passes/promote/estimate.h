@@ -10,7 +10,7 @@ typedef struct {
   int64_t local_bytes; // and its size.
   int words;           // Live together.
   int unrolled_words;
-  bool is_roomy;   // As for Pressure.
+  bool divides;    // As for Pressure.
   int most_blocks; // On a multiprocessor, in a small grid; 0 for as many as fit.
   int slab_bytes;
   int slab_threads; // At most so many threads of a block run at once; 0 for all.

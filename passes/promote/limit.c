@@ -69,9 +69,11 @@ static Pressure kernel_pressure(Pass *pass, Map *measured, const KernelReach *re
   FOR_EACH (function, reach->functions) {
     Pressure pressure = pressure_of(pass, measured, *function);
     most.least = MAX(most.least, pressure.least);
+    most.carried = MAX(most.carried, pressure.carried);
+    most.in_loops = MAX(most.in_loops, pressure.in_loops);
     most.in_order = MAX(most.in_order, pressure.in_order);
     most.calls |= pressure.calls;
-    most.is_roomy |= pressure.is_roomy;
+    most.divides |= pressure.divides;
   }
   return most;
 }
@@ -173,7 +175,7 @@ RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMVa
 
 // The limit is a low guess. A kernel that has grown is held to it. One that was heavy already may
 // well have taken more, so that the limit would only make it spill; it is held to what it needs
-// where that is known, and else left to ptxas as before.
+// where that is known, and else left to ptxas as before, unless it has a slab.
 static int choose_cap(Pass *pass, Pressure now, RegisterLimit limit, const KernelReach *reach) {
   // Under a cap ptxas takes more than it needs, and blocks that wait must all stay resident.
   if (reach->waits_for_blocks && !reach->has_slab && !pass->options.max_registers &&
@@ -188,7 +190,9 @@ static int choose_cap(Pass *pass, Pressure now, RegisterLimit limit, const Kerne
     return limit.most;
   bool is_known = (needed <= SURE_REGISTERS && !reach->recurses) ||
                   (!now.calls && now.least >= CARRIED_SHARE * now.in_order);
-  return is_known || reach->has_slab ? needed : MAX_THREAD_REGISTERS;
+  if (is_known)
+    return needed;
+  return reach->has_slab ? limit.tier : MAX_THREAD_REGISTERS;
 }
 
 static void cap_kernel(Pass *pass, RegisterLimit limit, Pressure now, const KernelReach *reach,
@@ -211,7 +215,7 @@ static void cap_kernel(Pass *pass, RegisterLimit limit, Pressure now, const Kern
     return;
   // Under maxnreg, ptxas uses as many as it likes and spills none. Beside a slab it would take them
   // all, thinking of small blocks; told of large ones, it leaves room for those that take turns.
-  if (!is_bounded && reach->has_slab && !now.is_roomy &&
+  if (!is_bounded && reach->has_slab && !now.divides &&
       registers == most_registers(MAX_BLOCK_THREADS, 1))
     bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, MAX_BLOCK_THREADS);
   else

@@ -60,6 +60,14 @@ static RegisterLimit limit_for(const Unit *unit, Want want) {
   return limit;
 }
 
+// Selects have no draft to show that a heavy kernel has not grown, so they need room to spare.
+static bool has_registers_for(const Unit *unit, const Candidate *candidate, Choice choice,
+                              int words) {
+  if (choice == CHOICE_SELECTS && candidate->want == WANT_AUTO)
+    return has_spare_registers(unit->registers, words);
+  return fits_registers(limit_for(unit, candidate->want), words);
+}
+
 // The best place but a slice, given the choices so far.
 static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) {
   Load best = load;
@@ -72,11 +80,7 @@ static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) 
     if (time >= best_time || (choice != CHOICE_PACKED && candidate->want == WANT_AUTO &&
                               !selects_are_safe(unit, candidate, choice, load, moved)))
       continue;
-    // Only unrolling has a draft to show that a heavy kernel has not grown.
-    RegisterLimit limit = limit_for(unit, candidate->want);
-    if (!(choice == CHOICE_SELECTS && candidate->want == WANT_AUTO
-              ? has_spare_registers(limit, moved.words)
-              : fits_registers(limit, moved.words))) {
+    if (!has_registers_for(unit, candidate, choice, moved.words)) {
       candidate->reason = &register_limit;
       continue;
     }
@@ -87,14 +91,31 @@ static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) 
   return best;
 }
 
-static const Reason *explain(const Unit *unit, const Candidate *candidate, Load local) {
+static bool saves_under(const Unit *unit, Load local, Load without, double share) {
+  return usual_time(unit, without) > (1 - share) * usual_time(unit, local);
+}
+
+static bool is_cold_alone(const Unit *unit, const Candidate *candidate, Load local) {
+  return candidate->want == WANT_AUTO && candidate->choice == CHOICE_LOCAL &&
+         saves_under(unit, local, move_load(local, candidate, CHOICE_LOCAL, CHOICE_NOWHERE),
+                     COLD_SHARE);
+}
+
+// Many arrays that are cold one by one may matter together.
+static bool are_cold_together(const Survey *survey, Load local) {
+  Load without = local;
+  FOR_EACH (candidate, survey->candidates)
+    if (is_cold_alone(survey->unit, candidate, local))
+      without = move_load(without, candidate, CHOICE_LOCAL, CHOICE_NOWHERE);
+  return saves_under(survey->unit, local, without, COLD_TOTAL_SHARE);
+}
+
+static const Reason *explain(const Unit *unit, const Candidate *candidate, bool is_cold) {
   if (candidate->want == WANT_PACKED)
     return &not_packable;
   if (candidate->want == WANT_SHARED && unit->no_slab)
     return unit->no_slab;
-  Load without = move_load(local, candidate, CHOICE_LOCAL, CHOICE_NOWHERE);
-  if (candidate->want == WANT_AUTO &&
-      usual_time(unit, without) > (1 - COLD_SHARE) * usual_time(unit, local))
+  if (is_cold)
     return &cold;
   if (candidate->reason)
     return candidate->reason;
@@ -107,9 +128,11 @@ Slab plan_places(Pass *pass, Survey *survey) {
   FOR_EACH (candidate, survey->candidates)
     load = choose_registers(survey->unit, candidate, load);
   Slab slab = plan_slab(pass, survey, load);
+  bool may_be_cold = are_cold_together(survey, local);
   FOR_EACH (candidate, survey->candidates)
     if (candidate->choice == CHOICE_LOCAL)
-      candidate->reason = explain(survey->unit, candidate, local);
+      candidate->reason = explain(survey->unit, candidate,
+                                  may_be_cold && is_cold_alone(survey->unit, candidate, local));
   return slab;
 }
 

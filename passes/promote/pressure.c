@@ -196,7 +196,7 @@ static void walk_block(Liveness *liveness, LLVMBasicBlockRef block, Map *live, P
        user = LLVMGetPreviousInstruction(user)) {
     pressure->in_order = MAX(pressure->in_order, words);
     pressure->calls |= calls_function(user) || is_routine_for_doubles(user);
-    pressure->is_roomy |=
+    pressure->divides |=
         is_routine_for_doubles(user) || divides_in_each_iteration(liveness->pass, user);
     if (map_get(live, user) == block)
       words -= words_of(liveness, user);

@@ -6,13 +6,12 @@
 
 // In 32-bit words.
 typedef struct {
-  int least;     // Those that differ by lane and live from block to block: no schedule needs fewer.
-  int carried;   // All that live from block to block.
-  int in_loops;  // The same, within loops.
-  int in_order;  // With each block's instructions in their present order.
-  bool calls;    // A function, or one of the routines that ptxas has for doubles.
-  bool is_roomy; // It divides in a way that ptxas fits in 32 registers only by
-                 // spilling.
+  int least;    // Those that differ by lane and live from block to block: no schedule needs fewer.
+  int carried;  // All that live from block to block.
+  int in_loops; // The same, within loops.
+  int in_order; // With each block's instructions in their present order.
+  bool calls;   // A function, or one of the routines that ptxas has for doubles.
+  bool divides; // In a way that ptxas fits in 32 registers only by spilling.
 } Pressure;
 
 Pressure measure_pressure(Pass *pass, LLVMValueRef function);

@@ -218,6 +218,13 @@ static bool folds_in_registers(const Candidate *candidate) {
          (candidate->choice == CHOICE_SELECTS && 4 * indexed < candidate->part->accesses.count);
 }
 
+static double penalty_of(const Search *search, const Slab *slab, const Bodies *bodies) {
+  // What stays in local memory loses some of its cache, which tells where that is the hotter half.
+  bool leaves_most = 2 * bodies->on_slab.local_cycles > search->start.local_cycles;
+  return (slab->threads < slab->served ? TURN_PENALTY : 1) *
+         (slab->has_fallback ? FALLBACK_PENALTY : 1) * (leaves_most ? SLAB_MARGIN : 1);
+}
+
 // Adds candidates by rank and keeps the best set on the way, since a first array may gain too
 // little until the second has left local memory as well.
 static void try_shape(Search *search, Slab slab, Attempt *best) {
@@ -251,11 +258,8 @@ static void try_shape(Search *search, Slab slab, Attempt *best) {
         bodies.fallback.local_bytes >= THRASHING_BYTES &&
         bodies.fallback.cost.doubtful < bodies.fallback.local_cycles / 2)
       attempt.slab.fallback_threads = MAX_BLOCK_THREADS / 2;
-    attempt.gain = mean_gain(search, &slab, &bodies) /
-                   (slab.threads < slab.served ? TURN_PENALTY : 1) /
-                   (attempt.slab.has_fallback ? FALLBACK_PENALTY : 1) /
-                   (forgoes_folding ? UNROLLED_MARGIN : 1) /
-                   (2 * bodies.on_slab.local_cycles > search->start.local_cycles ? SLAB_MARGIN : 1);
+    attempt.gain = mean_gain(search, &slab, &bodies) / penalty_of(search, &attempt.slab, &bodies) /
+                   (forgoes_folding ? UNROLLED_MARGIN : 1);
     bool is_better = attempt.requests_met > best->requests_met ||
                      (attempt.requests_met == best->requests_met && attempt.gain > best->gain);
     if (is_better && (loses_nowhere(search, &slab, &bodies) || candidate->want == WANT_SHARED))

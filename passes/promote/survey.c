@@ -116,7 +116,7 @@ Survey survey_unit(Pass *pass, const Unit *unit, const Map *refusals) {
     survey.base = add_cost(survey.base, own.profile->cost, 1);
     Pressure pressure = measure_pressure(pass, own.function);
     survey.pressure = MAX(survey.pressure, pressure.in_order);
-    survey.is_roomy |= pressure.is_roomy;
+    survey.divides |= pressure.divides;
     FOR_EACH (object, own.objects)
       if (!reason_to_skip(pass, *object))
         add_object(pass, &survey, &own, *object, map_get(refusals, (*object)->root));

@@ -42,7 +42,7 @@ typedef struct {
   VECTOR(Candidate) candidates; // One for each indexed part.
   Cost base;                    // Of everything else.
   int pressure;
-  bool is_roomy; // As for Pressure.
+  bool divides; // As for Pressure.
 } Survey;
 
 // `refusals` maps the allocas that can't be unrolled for to their Reason.

@@ -5,6 +5,8 @@
 // RUN: %{explain} -DRARE 2>&1 | FileCheck %s --check-prefix=RARE
 // RUN: %{explain} -DRARE -mllvm -onchip-options=place=local 2>&1 | FileCheck %s --check-prefix=LOCAL
 // RUN: %{explain} -DRARE -mllvm -onchip-options=place=packed 2>&1 | FileCheck %s --check-prefix=WIDE
+// RUN: %{explain} -DMANY=1 2>&1 | FileCheck %s --check-prefix=ALONE
+// RUN: %{explain} -DMANY=12 2>&1 | FileCheck %s --check-prefix=TOGETHER
 // RUN: %{explain} -DLOOP -DPRAGMA='_Pragma("nounroll")' -mllvm -onchip-options=slices=off 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PRAGMA
 // RUN: %{explain} -DLOOP -DPRAGMA= -mllvm '-onchip-options=slices=off;unroll-budget=0' 2>&1 \
@@ -51,5 +53,30 @@ extern "C" __global__ void __launch_bounds__(128) loop(unsigned *out, int rounds
       row[i] = x = x * 5 + row[i];
   }
   out[thread()] = x;
+}
+#endif
+
+#ifdef MANY
+// ALONE: 'table{{.*}} [cold]
+// TOGETHER-NOT: [cold]
+// TOGETHER: 'table{{.*}} stays in local memory
+// TOGETHER-NOT: [cold]
+template <int COUNT> static __device__ __forceinline__ unsigned look_up(unsigned x, int n) {
+  unsigned table[40];
+  for (int i = 0; i < 40; i++)
+    table[i] = x + i;
+  table[n] = 0;
+  if constexpr (COUNT > 1)
+    x = look_up<COUNT - 1>(x, n);
+  return table[x % 40];
+}
+
+extern "C" __global__ void many(unsigned *data, int n) {
+  extern __shared__ unsigned seeds[];
+  unsigned x = look_up<MANY>(seeds[threadIdx.x], n);
+#pragma nounroll
+  for (int i = 0; i < 5000; i++)
+    x = x * x + i;
+  data[thread()] = x;
 }
 #endif

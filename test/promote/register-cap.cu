@@ -2,6 +2,7 @@
 // DEFINE: %{compile} = %clang-cuda -O3 %load-plugin -S %s -o - -mllvm
 // RUN: %{compile} -onchip-options=place=registers | FileCheck %s
 // RUN: %{compile} '-onchip-options=place=registers;max-registers=96' | FileCheck %s --check-prefix=OPTION
+// RUN: %{compile} -onchip-options=place=shared | FileCheck %s --check-prefix=SLAB
 
 #include "Inputs/thread.h"
 
@@ -32,4 +33,34 @@ extern "C" __global__ void too_many(const unsigned *in, unsigned *out, int n) {
 // CHECK-NOT: {{__local_depot|\.maxnreg}}
 extern "C" __global__ void __launch_bounds__(256) bounded(const unsigned *in, unsigned *out, int n) {
   count<64>(in, out, n);
+}
+
+// The keys are live together here, but ptxas loads each word where it is compared, in far fewer
+// registers. So blocks of 1,024 threads did launch.
+// CHECK-LABEL: .entry searches(
+// CHECK-NOT: {{\.maxnreg ([7-9].|...) |__local_depot}}
+// SLAB-LABEL: .entry searches(
+// SLAB: {{\.maxntid 1024|\.maxnreg 64}}
+// SLAB: st.shared
+extern "C" __global__ void searches(const unsigned *in, unsigned *out, int n) {
+  int low = 0, high = n;
+  while (low < high) {
+    int middle = (low + high) / 2;
+    unsigned key[72];
+#pragma unroll
+    for (int i = 0; i < 72; i++)
+      key[i] = in[(thread() + middle) * 72 + i];
+    int equal = 0;
+#pragma unroll
+    for (int i = 0; i < 72; i++) {
+      if (key[i] * key[i] != n)
+        break;
+      equal += key[i];
+    }
+    if (equal & 1)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  count<4>(in, out, low);
 }
