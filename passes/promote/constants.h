@@ -83,6 +83,7 @@
 #define SURE_REGISTERS 72     // Up to here, the live words tell the count well enough for a cap.
 #define PRESSURE_NOISE 4      // A rise in the live words that counts as none.
 #define PRESSURE_NOISE_SHARE 0.1 // The same, in a heavy kernel.
+#define SHRUNK_SHARE 0.7         // Of the live words before: a fall that no noise explains.
 #define CARRIED_SHARE 0.7        // With this share of them sure, the live words tell the count.
 #define LEAST_OVERHEAD 10        // What it takes beside those that live from block to block,
 #define LEAST_SHARE_IN_ORDER 0.5 // and of those that are live in the order of the source.

@@ -185,6 +185,11 @@ static int choose_cap(Pass *pass, Pressure now, RegisterLimit limit, const Kerne
   // Beside a slab, ptxas takes all that it may, and far more than before.
   if (needed <= limit.most && reach->has_slab && !pass->options.max_registers)
     return MAX(needed, limit.tier);
+  // A heavy kernel that has shrunk by far will take no more than it did.
+  if (limit.before + REGISTER_OVERHEAD > limit.most &&
+      now.in_order <= SHRUNK_SHARE * limit.before && !reach->has_slab &&
+      !pass->options.max_registers)
+    return MAX_THREAD_REGISTERS;
   if (needed <= limit.most || has_grown(limit.with_calls, now.in_order) ||
       pass->options.max_registers)
     return limit.most;
