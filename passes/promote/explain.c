@@ -89,18 +89,19 @@ void explain_slab(Pass *pass, LLVMValueRef kernel, Slab slab, int64_t bytes) {
     remark_changed(pass, kernel, NULL, "turns",
                    format_text(pass->arena, "blocks of up to %d threads take turns on the slices",
                                slab.served));
-  if (slab.least_blocks)
-    remark_changed(
-        pass, kernel, NULL, "fallback-body",
-        format_text(pass->arena,
-                    "blocks of more than %d threads run a second body, without slices, and so do "
-                    "those of more than %d in a grid of fewer than %d for each multiprocessor",
-                    slab.served, slab.threads, slab.least_blocks));
-  else if (slab.has_fallback)
+  if (slab.has_fallback && slab.served < MAX_BLOCK_THREADS)
     remark_changed(pass, kernel, NULL, "fallback-body",
                    format_text(pass->arena,
                                "blocks of more than %d threads run a second body, without slices",
                                slab.served));
+  if (slab.least_blocks)
+    remark_changed(
+        pass, kernel, NULL, "fallback-body",
+        format_text(
+            pass->arena,
+            "blocks of more than %d threads run a second body, without slices, in a grid of "
+            "fewer than %d for each multiprocessor",
+            slab.threads, slab.least_blocks));
 }
 
 typedef struct {

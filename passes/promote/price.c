@@ -87,7 +87,9 @@ Cost price_in_local(Pass *pass, const Profile *profile, const Part *part) {
       once.doubtful = words * (read - LOCAL_READ_CYCLES) * (1 - WARY_SPREAD_SHARE);
     LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
     if (is_conditional(profile, access->instruction) || (loop && is_ragged(profile, loop)))
-      once.guessed = once.memory;
+      once.guessed = once.uncounted = once.memory;
+    if (loop && bridge_loop_parent(loop) && !bridge_loop_trips(pass->analyses, loop))
+      once.uncounted = once.memory;
     cost = add_cost(cost, once, weight_of(profile, access->instruction));
   }
   return cost;

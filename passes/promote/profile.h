@@ -8,9 +8,10 @@
 // In cycles for one warp. Issue and memory are shared by all warps; waiting overlaps among them.
 typedef struct {
   double issue, memory, latency;
-  double doubtful; // Those of the memory cycles that a rare condition would spare.
-  double guessed;  // Those that hang on data at all, through a branch or the end of a loop.
-  double gathers;  // Global loads that need the L1 cache: at addresses from data, or read before.
+  double doubtful;  // Those of the memory cycles that a rare condition would spare.
+  double guessed;   // Those that hang on data at all, through a branch or the end of a loop.
+  double uncounted; // Those, and all in an inner loop whose trips are unknown.
+  double gathers;   // Global loads that need the L1 cache: at addresses from data, or read before.
 } Cost;
 
 typedef struct {
@@ -32,9 +33,13 @@ bool is_conditional(const Profile *profile, LLVMValueRef instruction);
 bool is_ragged(const Profile *profile, LoopRef loop);
 
 static inline Cost add_cost(Cost sum, Cost more, double times) {
-  return (Cost){sum.issue + times * more.issue,     sum.memory + times * more.memory,
-                sum.latency + times * more.latency, sum.doubtful + times * more.doubtful,
-                sum.guessed + times * more.guessed, sum.gathers + times * more.gathers};
+  return (Cost){.issue = sum.issue + times * more.issue,
+                .memory = sum.memory + times * more.memory,
+                .latency = sum.latency + times * more.latency,
+                .doubtful = sum.doubtful + times * more.doubtful,
+                .guessed = sum.guessed + times * more.guessed,
+                .uncounted = sum.uncounted + times * more.uncounted,
+                .gathers = sum.gathers + times * more.gathers};
 }
 
 #endif

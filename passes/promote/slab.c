@@ -132,12 +132,12 @@ static double gain_at(const Search *search, const Slab *slab, const Bodies *bodi
 }
 
 // With a handful of warps, a kernel takes as long as its chains of loads, which the model hardly
-// knows. Only a saving that doesn't hang on data is sure to cover that.
-static bool starves(const Search *search, const Bodies *bodies, int threads) {
+// knows. A saving covers that only if few of its cycles are `unsure`.
+static bool starves(const Search *search, Load on_slab, int threads, double unsure) {
   const Unit *unit = search->survey->unit;
-  int warps = running_warps(unit, bodies->on_slab, threads);
+  int warps = running_warps(unit, on_slab, threads);
   return warps < LEAST_HIDING_WARPS && 2 * warps < running_warps(unit, search->local, threads) &&
-         search->local.cost.guessed > GUESSED_SHARE * search->local.local_cycles;
+         unsure > GUESSED_SHARE * search->local.local_cycles;
 }
 
 static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *bodies) {
@@ -156,7 +156,7 @@ static bool loses_nowhere(const Search *search, const Slab *slab, const Bodies *
         gain_at(search, slab, bodies, slab->served, OUTLOOK_LIKELY) < EXCUSING_GAIN)
       return false;
     if (gain < floor || (threads <= slab->served && threads >= unit->stated_threads &&
-                         starves(search, bodies, threads)))
+                         starves(search, bodies->on_slab, threads, search->local.cost.guessed)))
       return false;
   }
   return true;
@@ -195,7 +195,8 @@ static int least_blocks(const Search *search, const Slab *slab, Load on_slab) {
   double to_beat = time_at(unit, search->local, threads, OUTLOOK_WARY) / RARE_BLOCK_FLOOR;
   for (on_slab.most_blocks = 1; on_slab.most_blocks < unit->target->max_blocks;
        on_slab.most_blocks++)
-    if (time_at(unit, on_slab, threads, OUTLOOK_WARY) <= to_beat)
+    if (time_at(unit, on_slab, threads, OUTLOOK_WARY) <= to_beat &&
+        !starves(search, on_slab, threads, search->local.cost.uncounted))
       break;
   return on_slab.most_blocks > 1 ? on_slab.most_blocks : 0;
 }

@@ -94,3 +94,20 @@ extern "C" __global__ void outgrows_cache(PARAMETERS) {
       column[i] += column[i - 1] >> pass;
   out[thread_in_grid()] = column[n - 1];
 }
+
+// The inner loop may be far shorter than its guess. A few blocks that took turns would then only
+// wait for each other.
+// CHECK-LABEL: .entry clears(
+// CHECK: %nsmid
+// LAUNCH: block=64 block=250 args=words,out,5
+// LAUNCH: block=250 grid=8 args=words,out,5
+extern "C" __global__ void clears(PARAMETERS) {
+  unsigned char counts[128];
+  unsigned sum = in[thread_in_grid()];
+  for (int round = 0; round < n; round++) {
+    for (int i = 0; i < 2 * n; i++)
+      counts[i] = sum + i;
+    sum += ++counts[sum % n];
+  }
+  out[thread_in_grid()] = sum;
+}
