@@ -47,7 +47,9 @@ bool resolve_shared_pointers(Pass *pass) {
     bool rewritten = reveal_global_pointers(&origins, *function);
     rewritten |= rewrite_pointers(&origins, *function);
     rewritten |= merge_casts(pass, *function);
-    rewritten |= widen_copies(pass, *function, true);
+    // Any new code may tip ptxas to more registers, and a kernel with no bounds has no cap here.
+    if (!bridge_is_kernel(*function) || bridge_block_is_bounded(*function))
+      rewritten |= widen_copies(pass, *function, true);
     if (rewritten)
       bridge_invalidate(pass->analyses, *function);
     changed |= rewritten;

@@ -21,7 +21,15 @@ struct Pair {
 // CHECK-COUNT-2: st.shared.v4
 // CHECK-COUNT-2: ld.shared.v4
 // LAUNCH: block=64,1,1
-extern "C" __global__ void aligned(const Pair *in, Pair *out, int n) { reverse(in, out); }
+extern "C" __global__ void __launch_bounds__(64) aligned(const Pair *in, Pair *out, int n) {
+  reverse(in, out);
+}
+
+// Nothing would hold its registers, so it stays as the back end makes it.
+// CHECK-LABEL: .entry unbounded(
+// CHECK-NOT: st.shared.v4
+// LAUNCH: block=64,1,1
+extern "C" __global__ void unbounded(const Pair *in, Pair *out, int n) { reverse(in, out); }
 
 struct Loose {
   uint2 first, second;
@@ -30,6 +38,6 @@ struct Loose {
 // CHECK-LABEL: .entry half_aligned(
 // CHECK-NOT: ld.global.v4
 // LAUNCH: block=64,1,1
-extern "C" __global__ void half_aligned(const uint2 *in, Loose *out, int n) {
+extern "C" __global__ void __launch_bounds__(64) half_aligned(const uint2 *in, Loose *out, int n) {
   reverse((const Loose *)(in + 1), out);
 }
