@@ -96,7 +96,7 @@ def run_versions(cubins: dict[str, Path], launches: list[str]) -> tuple[int, lis
 
 
 def run_batch(batch: Path, arch: str, scratch: Path) -> tuple[int, int, list[str]]:
-    """Returns the kernels compared, those skipped, and the failures.
+    """Returns the launches compared, those skipped, and the failures.
 
     After a fault a context runs nothing more, so each attempt has a process of its own.
     """
@@ -125,11 +125,11 @@ def main() -> int:
     arch = f"sm_{cp.cuda.Device().compute_capability}"
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(PROCESSES) as pool:
         results = list(pool.map(lambda batch: run_batch(batch, arch, Path(scratch)), batches))
-    kernels = sum(result[0] for result in results)
+    launches = sum(result[0] for result in results)
     failures = [failure for result in results for failure in result[2]]
     skipped = sum(result[1] for result in results)
-    print(*failures, f"{kernels} kernels ({skipped} skipped), {len(failures)} failures", sep="\n")
-    return 1 if failures or not kernels else 0
+    print(*failures, f"{launches} launches ({skipped} skipped), {len(failures)} failures", sep="\n")
+    return 1 if failures or not launches else 0
 
 
 if __name__ == "__main__":
