@@ -10,6 +10,7 @@ add_library(onchip_passes OBJECT
   options.c
   pipeline.c
   remark.c
+  support/call_groups.c
   support/collections.c
   support/ir.c
   support/wide_copy.c

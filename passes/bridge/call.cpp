@@ -2,7 +2,7 @@
 
 #include "bridge/host.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -12,14 +12,21 @@
 
 using namespace llvm;
 
-void bridge_visit_callees_first(LLVMModuleRef module, void (*visit)(void *, LLVMValueRef),
-                                void *state) {
+void bridge_visit_call_groups(LLVMModuleRef module, VisitGroup *visit, void *state) {
   CallGraph graph(*unwrap(module));
-  SmallPtrSet<CallGraphNode *, 32> seen;
-  for (Function &root : *unwrap(module))
-    for (CallGraphNode *node : post_order_ext(graph[&root], seen))
+  // The walk starts here, and would miss the functions that nothing calls.
+  CallGraphNode *root = graph.getExternalCallingNode();
+  root->removeAllCalledFunctions();
+  for (Function &function : *unwrap(module))
+    root->addCalledFunction(nullptr, graph[&function]);
+  for (auto group = scc_begin(&graph); !group.isAtEnd(); ++group) {
+    SmallVector<LLVMValueRef> functions;
+    for (CallGraphNode *node : *group)
       if (node->getFunction() && !node->getFunction()->isDeclaration())
-        visit(state, wrap(node->getFunction()));
+        functions.push_back(wrap(node->getFunction()));
+    if (!functions.empty())
+      visit(state, functions.data(), functions.size(), group.hasCycle());
+  }
 }
 
 bool bridge_only_reads(LLVMValueRef call) {

@@ -8,9 +8,10 @@
 extern "C" {
 #endif
 
-// Visits each function that has a body, after those that it calls, recursion aside.
-void bridge_visit_callees_first(LLVMModuleRef module, void (*visit)(void *, LLVMValueRef),
-                                void *state);
+// Visits the functions that have a body, each after those that it calls. Those that call each other
+// come together.
+typedef void VisitGroup(void *state, const LLVMValueRef *functions, size_t count, bool recurses);
+void bridge_visit_call_groups(LLVMModuleRef module, VisitGroup *visit, void *state);
 
 // Whether a call neither writes memory nor waits for a thread that might.
 bool bridge_only_reads(LLVMValueRef call);

@@ -2,7 +2,6 @@
 // makes the first kind of change that applies, since one often clears the way for another.
 #include "calls/obstacles.h"
 
-#include "bridge/call.h"
 #include "bridge/memory.h"
 #include "calls/inline.h"
 #include "calls/reference.h"
@@ -14,6 +13,7 @@
 #include "copies/table.h"
 #include "copies/uses.h"
 #include "promote/requests.h"
+#include "support/call_groups.h"
 #include "support/ir.h"
 
 // A smaller copy is better passed as scalars, which serve every caller with one clone.
@@ -24,20 +24,13 @@ typedef struct {
   unsigned rounds;
 } Task;
 
-typedef struct {
-  Pass *pass;
-  Values functions; // Each after its callees.
-} Order;
-
-static void add_function(void *state, LLVMValueRef function) {
-  Order *order = state;
-  PUSH(order->pass->arena, &order->functions, function);
-}
-
 static Values callees_first(Pass *pass) {
-  Order order = {.pass = pass};
-  bridge_visit_callees_first(pass->module, add_function, &order);
-  return order.functions;
+  Values functions = {0};
+  CallGroups groups = find_call_groups(pass);
+  FOR_EACH (group, groups.by_rank)
+    FOR_EACH (function, (*group)->functions)
+      PUSH(pass->arena, &functions, *function);
+  return functions;
 }
 
 static unsigned parameter_alignment(Pass *pass, LLVMValueRef function, unsigned number) {

@@ -3,7 +3,8 @@ target_sources(onchip_passes PRIVATE
   anchor.c
   apply.c
   bits.c
-  digest.c
+  callees.c
+  cap.c
   divergence.c
   entry.c
   estimate.c
@@ -34,6 +35,7 @@ target_sources(onchip_passes PRIVATE
   streams.c
   survey.c
   target.c
+  traits.c
   transfer.c
   trial.c
   unit.c

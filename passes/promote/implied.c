@@ -89,9 +89,7 @@ static int64_t stored_static_bytes(Pass *pass, LLVMValueRef store) {
 static bool runs_in_first_iteration(Pass *pass, LLVMValueRef store) {
   for (LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(store)); loop;
        loop = bridge_loop_parent(loop))
-    if (!bridge_loop_latch(loop) ||
-        !bridge_dominates(pass->analyses, store,
-                          LLVMGetBasicBlockTerminator(bridge_loop_latch(loop))))
+    if (!runs_every_iteration(pass, loop, store))
       return false;
   return true;
 }
@@ -134,14 +132,13 @@ static int axis_bound(Pass *pass, const Values *stores, int axis) {
 }
 
 int implied_threads(Pass *pass, const KernelReach *reach) {
-  if (!reach->shared_bytes || reach->may_exit || reach->reaches_unknown_code ||
-      reach->waits_for_blocks)
+  if (!reach->shared_bytes || reaches_any(reach, TRAIT_EXITS | TRAIT_UNKNOWN_CODE | TRAIT_WAITS))
     return MAX_BLOCK_THREADS;
-  Values stores = find_sure_stores(pass, reach->functions.at[0]);
+  Values stores = find_sure_stores(pass, reach->kernel);
   int threads = 1;
   // Along an axis that the kernel never reads, threads would only race to do the same work.
   for (int axis = 0; axis < AXES; axis++)
-    if (axis == 0 || reach->reads_axis[axis])
+    if (axis == 0 || reaches_any(reach, TRAIT_READS_X << axis))
       threads *= axis_bound(pass, &stores, axis);
   return MIN(threads, MAX_BLOCK_THREADS);
 }

@@ -14,18 +14,30 @@ typedef struct {
   int with_calls; // The same, if every call had been inlined.
 } RegisterLimit;
 
-typedef struct RegisterLimits RegisterLimits;
+typedef struct {
+  const char *name; // A pass that changes a signature replaces the function, but not its name.
+  RegisterLimit limit;
+  uint64_t fingerprint;
+} KernelLimit;
 
-RegisterLimits *take_register_limits(Pass *pass);
+typedef struct {
+  VECTOR(KernelLimit) kernels;
+  Map by_function;
+} RegisterLimits;
+
+RegisterLimits take_register_limits(Pass *pass);
 // Hands each kernel's limit to the functions that it reaches now.
-void spread_register_limits(Pass *pass, RegisterLimits *limits);
+void spread_register_limits(Pass *pass, const CallGroups *groups, RegisterLimits *limits);
 RegisterLimit register_limit_of(Pass *pass, const RegisterLimits *limits, LLVMValueRef function);
-// Caps the kernels whose code has changed since the limits were taken, and returns them.
-Values apply_register_limits(Pass *pass, const RegisterLimits *limits);
 
 // From the kernel's bounds or the option block-size; 0 where there are none.
 int stated_threads(Pass *pass, LLVMValueRef kernel);
 
+// The most registers that launch the same blocks.
+int top_of_tier(int registers);
+
+// Whether the live words have risen by more than the noise in counting them.
+bool has_grown(int before, int words);
 // Whether that many live words leave ptxas the registers that it needs beside them.
 bool has_spare_registers(RegisterLimit limit, int words);
 // Whether they do, or else are hardly more than before, and so bring no new spills.

@@ -173,9 +173,7 @@ static bool divides_in_each_iteration(Pass *pass, LLVMValueRef instruction) {
       LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc)
     return false;
   LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(instruction));
-  return loop && bridge_loop_latch(loop) &&
-         bridge_dominates(pass->analyses, instruction,
-                          LLVMGetBasicBlockTerminator(bridge_loop_latch(loop)));
+  return loop && runs_every_iteration(pass, loop, instruction);
 }
 
 // `live` maps a value to the block in whose backward walk it is live.
@@ -236,6 +234,7 @@ static Pressure walk_function(Pass *pass, LLVMValueRef function) {
   Map live = {0};
   FOR_EACH (block, order)
     walk_block(&liveness, *block, &live, &pressure);
+  pressure.with_calls = pressure.in_order;
   return pressure;
 }
 
@@ -244,4 +243,37 @@ Pressure measure_pressure(Pass *pass, LLVMValueRef function) {
   Pressure pressure = walk_function(&scratch, function);
   end_scratch(&scratch);
   return pressure;
+}
+
+static Pressure most_of(Pressure one, Pressure other) {
+  return (Pressure){.least = MAX(one.least, other.least),
+                    .carried = MAX(one.carried, other.carried),
+                    .in_loops = MAX(one.in_loops, other.in_loops),
+                    .in_order = MAX(one.in_order, other.in_order),
+                    .calls = one.calls || other.calls,
+                    .divides = one.divides || other.divides};
+}
+
+static Pressure measure_group(Pass *pass, const Map *measured, const CallGroup *group) {
+  Pressure own = {0};
+  Pressure callees = {0};
+  FOR_EACH (function, group->functions)
+    own = most_of(own, measure_pressure(pass, *function));
+  FOR_EACH (callee, group->callees)
+    callees = most_of(callees, *(const Pressure *)map_get(measured, *callee));
+  Pressure most = most_of(own, callees);
+  // What a function holds across a call comes on top of its callee's.
+  most.with_calls = own.in_order + callees.in_order;
+  return most;
+}
+
+Pressure pressure_with_callees(Pass *pass, Pressures *pressures, LLVMValueRef function) {
+  CallGroup *root = group_of(pressures->groups, function);
+  Groups groups = reached_groups(pass->arena, root, &pressures->by_group);
+  FOR_EACH (group, groups) {
+    Pressure *pressure = NEW(pass->arena, Pressure, 1);
+    *pressure = measure_group(pass, &pressures->by_group, *group);
+    map_put(pass->arena, &pressures->by_group, *group, pressure);
+  }
+  return *(const Pressure *)map_get(&pressures->by_group, root);
 }

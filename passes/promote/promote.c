@@ -2,6 +2,7 @@
 
 #include "calls/obstacles.h"
 #include "promote/apply.h"
+#include "promote/cap.h"
 #include "promote/explain.h"
 #include "promote/fixed.h"
 #include "promote/lanes.h"
@@ -90,7 +91,6 @@ static bool catch_up(Pass *pass, LLVMValueRef function) {
 
 static bool place_arrays(Pass *pass, RegisterLimits *limits) {
   bool changed = for_each_function(pass, expand_runtime_lengths);
-  spread_register_limits(pass, limits);
   Units units = form_units(pass, limits, &changed);
   FOR_EACH (unit, units) {
     Pass scratch = begin_scratch(pass);
@@ -111,15 +111,15 @@ static bool free_objects(Pass *pass) {
 bool promote_module(Pass *pass) {
   bool changed = tag_allocas(pass, false);
   changed |= for_each_function(pass, catch_up);
-  RegisterLimits *limits = take_register_limits(pass);
+  RegisterLimits limits = take_register_limits(pass);
   changed |= for_each_function(pass, select_lanes);
   changed |= free_objects(pass);
   if (for_each_function(pass, promote_pointer_tables)) {
     changed = true;
     free_objects(pass);
   }
-  changed |= place_arrays(pass, limits);
-  Values kernels = changed ? apply_register_limits(pass, limits) : (Values){0};
+  changed |= place_arrays(pass, &limits);
+  Values kernels = changed ? cap_changed_kernels(pass, &limits) : (Values){0};
   FOR_EACH (kernel, kernels)
     if (!has_attribute(*kernel, "optnone") && !has_attribute(*kernel, "optsize"))
       widen_streams(pass, *kernel);

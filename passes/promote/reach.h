@@ -2,28 +2,24 @@
 #ifndef ONCHIP_PROMOTE_REACH_H
 #define ONCHIP_PROMOTE_REACH_H
 
-#include "promote/digest.h"
-#include "remark.h"
-
-enum { AXES = 3 };
+#include "promote/traits.h"
+#include "support/call_groups.h"
 
 typedef struct {
-  Values functions;             // With a body. The kernel is the first.
-  uint64_t fingerprint;         // Of their code.
-  bool has_alloca, uses_memory; // As in a Digest.
-  bool reaches_unknown_code;
+  LLVMValueRef kernel;
+  unsigned traits;
+  uint64_t fingerprint;  // Of the code.
   uint64_t shared_bytes; // Of its statics, with padding.
-  bool waits_for_blocks;
-  bool has_slab;
-  // Why more shared memory might break a launch that works; null where it can't.
-  const Reason *launch_hazard;
-  bool threads_cooperate; // Through barriers, warp operations or waiting.
-  bool has_unique_code;   // An instruction that a function may hold only once.
-  bool recurses;          // A function calls itself.
-  bool may_exit;          // Other than by returning.
-  bool reads_axis[AXES];  // Whether threads along it may be told apart.
 } KernelReach;
 
-KernelReach find_kernel_reach(Pass *pass, Digests *digests, LLVMValueRef kernel);
+// Each function is read once, when the first kernel that reaches it is asked about.
+typedef struct Reaches Reaches;
+
+Reaches *start_reaches(Pass *pass, const CallGroups *groups);
+KernelReach find_kernel_reach(Reaches *reaches, LLVMValueRef kernel);
+
+static inline bool reaches_any(const KernelReach *reach, unsigned traits) {
+  return reach->traits & traits;
+}
 
 #endif

@@ -99,11 +99,6 @@ static bool trace_value(Trace *trace, const Object *object, LLVMValueRef value) 
   return trace->loops.count;
 }
 
-static bool runs_every_iteration(Pass *pass, LoopRef loop, LLVMValueRef instruction) {
-  return bridge_dominates(pass->analyses, instruction,
-                          LLVMGetBasicBlockTerminator(bridge_loop_latch(loop)));
-}
-
 static void bound_by_size(Pass *pass, LoopPlan *plan, const Access *access) {
   int64_t step = llabs(bridge_loop_pointer_step(
       pass->analyses, plan->loop, LLVMGetOperand(access->instruction, access->operand)));

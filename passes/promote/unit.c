@@ -1,8 +1,7 @@
 #include "promote/unit.h"
 
-#include "promote/object.h"
-#include "promote/requests.h"
-#include "promote/tags.h"
+#include "promote/callees.h"
+#include "promote/reach.h"
 #include "support/ir.h"
 
 static const Reason slices_off = {"slices-off",
@@ -15,35 +14,20 @@ static const Reason not_one_kernel = {
 static const Reason placed_before = {"placed-before",
                                      "an earlier run has laid out its kernel's slices",
                                      "see the remarks of that run"};
-
 static const Reason single_body = {
     "single-body",
     "a slice needs a second body for large blocks, and its kernel has code that can't be copied",
     "put braces around inline PTX that defines names, or state __launch_bounds__"};
-
-static bool has_movable_array(Pass *pass, LLVMValueRef function) {
-  if (has_attribute(function, "optnone"))
-    return false;
-  Objects objects = analyse_allocas(pass, function);
-  FOR_EACH (object, objects)
-    if (!(*object)->obstacle && !get_tag(pass, (*object)->root, TAG_LIBRARY) &&
-        want_of(pass, (*object)->root) != WANT_LOCAL)
-      return true;
-  return false;
-}
-
-// `answers` serves all the kernels that call the function.
-static bool recall_movable_array(Pass *pass, Map *answers, LLVMValueRef function) {
-  bool *answer = map_get(answers, function);
-  if (!answer) {
-    answer = NEW(pass->arena, bool, 1);
-    Pass scratch = begin_scratch(pass);
-    *answer = has_movable_array(&scratch, function);
-    end_scratch(&scratch);
-    map_put(pass->arena, answers, function, answer);
-  }
-  return *answer;
-}
+static const Reason dynamic_shared = {
+    "dynamic-shared", "its kernel uses dynamic shared memory, so the room for a slice is unknown",
+    "grant room with the option shared-budget=BYTES"};
+static const Reason unknown_code = {
+    "unknown-code",
+    "its kernel calls code that can't be seen here, so the room for a slice is unknown",
+    "grant room with the option shared-budget=BYTES"};
+static const Reason may_wait = {
+    "may-wait", "its kernel may wait for other blocks, which a slice could keep from running",
+    "grant room with the option shared-budget=BYTES if all blocks still fit"};
 
 static bool is_called(LLVMValueRef function) {
   FOR_EACH_USE (use, function)
@@ -52,94 +36,11 @@ static bool is_called(LLVMValueRef function) {
   return false;
 }
 
-typedef struct {
-  size_t unseen_calls;
-  bool is_needed;
-  Values calls; // From the unit's functions.
-} Callee;
-
-static Callee *callee_of(const Map *callees, LLVMValueRef call) {
-  LLVMValueRef callee = direct_callee(call);
-  return callee ? map_get(callees, callee) : NULL;
-}
-
-// Callers first. A function that is recursive, or reached through one, never gets its turn.
-static Values order_callees(Arena *arena, Digests *digests, const KernelReach *reach,
-                            Map *callees) {
-  FOR_EACH (function, reach->functions)
-    map_put(arena, callees, *function, NEW(arena, Callee, 1));
-  FOR_EACH (function, reach->functions)
-    FOR_EACH (call, digest_of(digests, *function)->calls)
-      if (callee_of(callees, *call))
-        callee_of(callees, *call)->unseen_calls++;
-  Values order = {0};
-  PUSH(arena, &order, reach->functions.at[0]);
-  for (size_t next = 0; next < order.count; next++)
-    FOR_EACH (call, digest_of(digests, order.at[next])->calls) {
-      Callee *callee = callee_of(callees, *call);
-      if (callee && --callee->unseen_calls == 0)
-        PUSH(arena, &order, direct_callee(*call));
-    }
-  return order;
-}
-
-static void mark_needed(Pass *pass, Digests *digests, const Values *order, const Map *callees,
-                        Map *movable) {
-  for (size_t i = order->count; i-- > 1;) {
-    Callee *own = map_get(callees, order->at[i]);
-    own->is_needed = recall_movable_array(pass, movable, order->at[i]);
-    FOR_EACH (call, digest_of(digests, order->at[i])->calls) {
-      const Callee *callee = callee_of(callees, *call);
-      own->is_needed |= callee && callee->is_needed;
-    }
-  }
-}
-
-static bool serves_only(LLVMValueRef function, const Values *calls) {
-  size_t uses = 0;
-  FOR_EACH_USE (use, function)
-    if (++uses > calls->count)
-      return false;
-  return uses == calls->count && has_internal_linkage(function);
-}
-
-static void redirect(LLVMValueRef call, LLVMValueRef callee) {
-  LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
-}
-
-static bool adopt_callees(Pass *pass, Digests *digests, Unit *unit, const KernelReach *reach,
-                          Values *originals, Map *movable) {
-  Pass scratch = begin_scratch(pass);
-  Map callees = {0};
-  Values order = order_callees(scratch.arena, digests, reach, &callees);
-  mark_needed(pass, digests, &order, &callees, movable);
-  bool changed = false;
-  FOR_EACH (original, order) {
-    LLVMValueRef function = *original;
-    const Callee *own = map_get(&callees, function);
-    if (function != unit->kernel) {
-      if (!own->is_needed || !own->calls.count || has_attribute(function, "optnone"))
-        continue;
-      if (!serves_only(function, &own->calls)) {
-        if (pass->clones >= pass->options.max_clones)
-          continue;
-        pass->clones++;
-        changed = true;
-        PUSH(pass->arena, originals, function);
-        function = bridge_clone_function(function, "_onchip");
-        FOR_EACH (call, own->calls)
-          redirect(*call, function);
-      }
-      PUSH(pass->arena, &unit->functions, function);
-    }
-    FOR_EACH (call, digest_of(digests, function)->calls) {
-      Callee *callee = callee_of(&callees, *call);
-      if (callee)
-        PUSH(scratch.arena, &callee->calls, *call);
-    }
-  }
-  end_scratch(&scratch);
-  return changed;
+static bool has_alloca(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (instruction, function)
+    if (LLVMIsAAllocaInst(instruction))
+      return true;
+  return false;
 }
 
 static Unit start_unit(Pass *pass, LLVMValueRef function, const RegisterLimits *limits) {
@@ -150,12 +51,21 @@ static Unit start_unit(Pass *pass, LLVMValueRef function, const RegisterLimits *
   return unit;
 }
 
+// Why more shared memory might break a launch that works; null where it can't.
+static const Reason *launch_hazard(const KernelReach *reach) {
+  if (reaches_any(reach, TRAIT_UNKNOWN_CODE))
+    return &unknown_code;
+  if (reaches_any(reach, TRAIT_WAITS))
+    return &may_wait;
+  return reaches_any(reach, TRAIT_DYNAMIC_SHARED) ? &dynamic_shared : NULL;
+}
+
 static const Reason *reason_for_no_slab(Pass *pass, const Unit *unit, const KernelReach *reach) {
-  if (reach->has_slab)
+  if (reaches_any(reach, TRAIT_SLAB))
     return &placed_before;
-  if (reach->launch_hazard && !pass->options.shared_budget)
-    return reach->launch_hazard;
-  return reach->has_unique_code && !unit->stated_threads ? &single_body : NULL;
+  if (launch_hazard(reach) && !pass->options.shared_budget)
+    return launch_hazard(reach);
+  return reaches_any(reach, TRAIT_UNIQUE_CODE) && !unit->stated_threads ? &single_body : NULL;
 }
 
 static void describe_launch(Pass *pass, Unit *unit, const KernelReach *reach) {
@@ -170,99 +80,61 @@ static void describe_launch(Pass *pass, Unit *unit, const KernelReach *reach) {
   unit->slab_room = MAX_STATIC_SHARED_BYTES - unit->shared_bytes;
   // Barriers that the threads of a warp reach apart came with sm_70.
   const char *cpu = string_attribute(kernel, "target-cpu");
-  unit->can_take_turns = !reach->threads_cooperate && (!cpu || architecture_number(cpu) >= 70);
+  unit->can_take_turns =
+      !reaches_any(reach, TRAIT_COOPERATES) && (!cpu || architecture_number(cpu) >= 70);
   if (pass->options.shared_budget)
     unit->slab_room = MIN(unit->slab_room, (int)pass->options.shared_budget);
   if (pass->options.slices && !is_called(kernel))
     unit->no_slab = reason_for_no_slab(pass, unit, reach);
 }
 
-static void delete_unused(Pass *pass, const Values *originals) {
-  Map deleted = {0};
-  FOR_EACH (function, *originals) {
-    if (map_get(&deleted, *function) || LLVMGetFirstUse(*function))
-      continue;
-    if (has_internal_linkage(*function) || LLVMGetLinkage(*function) == LLVMLinkOnceODRLinkage) {
-      set_add(pass->arena, &deleted, *function);
-      bridge_delete_function(pass->analyses, *function);
-    }
-  }
+// A callee that stays common takes its reason from a kernel that may have no slab.
+static void pass_on_reason(Pass *pass, const CallGroups *groups, const Unit *unit, Map *reasons) {
+  Groups reached = reached_groups(pass->arena, group_of(groups, unit->kernel), reasons);
+  FOR_EACH (group, reached)
+    map_put(pass->arena, reasons, *group, (void *)unit->no_slab);
 }
 
-Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed) {
-  Units units = {0};
-  Values originals = {0};
+static void add_other_functions(Pass *pass, const RegisterLimits *limits, const CallGroups *groups,
+                                const Map *reasons, Units *units) {
   Map taken = {0};
-  Map hazards = {0};
-  Map movable = {0};
-  Digests digests = {.arena = pass->arena};
+  FOR_EACH (unit, *units)
+    FOR_EACH (function, unit->functions)
+      set_add(pass->arena, &taken, *function);
+  Values functions = optimizable_functions(pass);
+  FOR_EACH (function, functions)
+    if (!map_get(&taken, *function) && has_alloca(*function)) {
+      Unit unit = start_unit(pass, *function, limits);
+      const Reason *reason = map_get(reasons, group_of(groups, *function));
+      unit.no_slab = reason ? reason : unit.no_slab;
+      PUSH(pass->arena, units, unit);
+    }
+}
+
+Units form_units(Pass *pass, RegisterLimits *limits, bool *changed) {
+  CallGroups groups = find_call_groups(pass);
+  spread_register_limits(pass, &groups, limits);
+  Reaches *reaches = start_reaches(pass, &groups);
+  Adoptions adoptions = start_adoptions(pass, &groups);
+  Units units = {0};
+  Map reasons = {0};
   Values functions = optimizable_functions(pass);
   FOR_EACH (kernel, functions) {
-    if (!bridge_is_kernel(*kernel))
+    KernelReach reach =
+        bridge_is_kernel(*kernel) ? find_kernel_reach(reaches, *kernel) : (KernelReach){0};
+    if (!reaches_any(&reach, TRAIT_ALLOCA))
       continue;
-    Pass scratch = begin_scratch(pass);
-    KernelReach reach = find_kernel_reach(&scratch, &digests, *kernel);
-    if (!reach.has_alloca) {
-      end_scratch(&scratch);
-      continue;
-    }
     Unit unit = start_unit(pass, *kernel, limits);
     unit.kernel = *kernel;
     describe_launch(pass, &unit, &reach);
-    if (!unit.no_slab)
-      *changed |= adopt_callees(pass, &digests, &unit, &reach, &originals, &movable);
-    FOR_EACH (function, unit.functions)
-      set_add(pass->arena, &taken, *function);
-    PUSH(pass->arena, &units, unit);
-    // A callee that stays common takes its reason from a kernel that may have no slab.
-    FOR_EACH (function, reach.functions)
-      if (unit.no_slab)
-        map_put(pass->arena, &hazards, *function, (void *)unit.no_slab);
-    end_scratch(&scratch);
-  }
-  delete_unused(pass, &originals);
-  functions = optimizable_functions(pass);
-  FOR_EACH (function, functions)
-    if (!map_get(&taken, *function) && digest_of(&digests, *function)->has_alloca) {
-      Unit unit = start_unit(pass, *function, limits);
-      if (map_get(&hazards, *function))
-        unit.no_slab = map_get(&hazards, *function);
-      PUSH(pass->arena, &units, unit);
-    }
-  return units;
-}
-
-static bool is_exposed(LLVMValueRef function) {
-  FOR_EACH_USE (use, function)
-    if (direct_callee(LLVMGetUser(use)) != function ||
-        (int)bridge_operand_number(use) != LLVMGetNumOperands(LLVMGetUser(use)) - 1)
-      return true;
-  return !has_internal_linkage(function);
-}
-
-bool hide_callees(Pass *pass, const KernelReach *reach, HiddenCallees *hidden) {
-  Map *copies = &hidden->copies;
-  Values exposed = {0};
-  for (size_t i = 1; i < reach->functions.count; i++) {
-    LLVMValueRef function = reach->functions.at[i];
-    if (map_get(copies, function) || map_get(&hidden->already, function))
-      continue;
-    if (is_exposed(function))
-      PUSH(pass->arena, &exposed, function);
+    if (unit.no_slab)
+      pass_on_reason(pass, &groups, &unit, &reasons);
     else
-      set_add(pass->arena, &hidden->already, function);
+      unit.functions = adopt_callees(pass, &adoptions, *kernel);
+    PUSH(pass->arena, &units, unit);
   }
-  if (pass->clones + exposed.count > pass->options.max_clones)
-    return false;
-  FOR_EACH (function, exposed) {
-    pass->clones++;
-    map_put(pass->arena, copies, *function, bridge_clone_function(*function, "_onchip"));
-  }
-  FOR_EACH (function, reach->functions) {
-    LLVMValueRef copy = map_get(copies, *function);
-    FOR_EACH (call, digest_of(hidden->digests, copy ? copy : *function)->calls)
-      if (direct_callee(*call) && map_get(copies, direct_callee(*call)))
-        redirect(*call, map_get(copies, direct_callee(*call)));
-  }
-  return true;
+  *changed |= adoptions.originals.count > 0;
+  finish_adoptions(pass, &adoptions);
+  add_other_functions(pass, limits, &groups, &reasons, &units);
+  return units;
 }

@@ -4,8 +4,8 @@
 #define ONCHIP_PROMOTE_UNIT_H
 
 #include "promote/limit.h"
-#include "promote/reach.h"
 #include "promote/target.h"
+#include "remark.h"
 
 typedef struct {
   Values functions;    // Each after its callers.
@@ -23,20 +23,7 @@ typedef struct {
 
 typedef VECTOR(Unit) Units;
 
-// Gives each kernel its own copy of the callees that hold arrays which a slab might take, and
-// puts each function with an alloca into one unit.
-Units form_units(Pass *pass, const RegisterLimits *limits, bool *changed);
-
-// Lasts from one kernel of a module to the next.
-typedef struct {
-  Digests *digests;
-  Map copies;  // By original.
-  Map already; // Those that need no copy.
-} HiddenCallees;
-
-// In relocatable code, ptxas holds a callee to its kernel's registers only where no other module
-// can call it, and fails where the callee takes more. This makes the kernel call internal copies.
-// False, with no change, where the clones have run out.
-bool hide_callees(Pass *pass, const KernelReach *reach, HiddenCallees *hidden);
+// Puts each function with an alloca into one unit, copying those that a slab needs for itself.
+Units form_units(Pass *pass, RegisterLimits *limits, bool *changed);
 
 #endif

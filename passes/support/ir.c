@@ -41,6 +41,11 @@ Blocks blocks_in_order(Pass *pass, LLVMValueRef function) {
   return blocks;
 }
 
+bool runs_every_iteration(Pass *pass, LoopRef loop, LLVMValueRef instruction) {
+  LLVMBasicBlockRef latch = bridge_loop_latch(loop);
+  return latch && bridge_dominates(pass->analyses, instruction, LLVMGetBasicBlockTerminator(latch));
+}
+
 Values optimizable_functions(Pass *pass) {
   Values functions = {0};
   FOR_EACH_FUNCTION (function, pass->module)

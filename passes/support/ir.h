@@ -31,6 +31,8 @@ size_t count_instructions(LLVMValueRef function);
 LLVMValueRef function_of(LLVMValueRef value);
 // The reachable blocks, each before those that it dominates.
 Blocks blocks_in_order(Pass *pass, LLVMValueRef function);
+// Whether an instruction of the loop has run whenever the loop goes round again.
+bool runs_every_iteration(Pass *pass, LoopRef loop, LLVMValueRef instruction);
 // The functions that have a body and are not `optnone`.
 Values optimizable_functions(Pass *pass);
 

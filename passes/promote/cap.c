@@ -1,0 +1,93 @@
+#include "promote/cap.h"
+
+#include "promote/callees.h"
+#include "promote/constants.h"
+#include "promote/reach.h"
+#include "promote/target.h"
+#include "remark.h"
+#include "support/ir.h"
+
+enum { NO_CAP = MAX_THREAD_REGISTERS };
+
+static bool is_better_uncapped(Pressure now, RegisterLimit limit, const KernelReach *reach) {
+  // Under a cap ptxas takes more than it needs, and blocks that wait must all stay resident.
+  if (reaches_any(reach, TRAIT_WAITS) && fits_registers(limit, now.in_order))
+    return true;
+  // A heavy kernel that has shrunk by far will take no more than it did.
+  return limit.before + REGISTER_OVERHEAD > limit.most &&
+         now.in_order <= SHRUNK_SHARE * limit.before;
+}
+
+static bool is_need_known(Pressure now, int needed, const KernelReach *reach) {
+  return (needed <= SURE_REGISTERS && !reaches_any(reach, TRAIT_RECURSES)) ||
+         (!now.calls && now.least >= CARRIED_SHARE * now.in_order);
+}
+
+// The limit is a low guess. A kernel that has grown is held to it. One that was heavy already may
+// well have taken more, so that the limit would only make it spill; it is held to what it needs
+// where that is known, and else left to ptxas as before. Beside a slab, ptxas takes all that it may
+// and far more than before, so there it gets no more than is sure.
+static int choose_cap(Pass *pass, Pressure now, RegisterLimit limit, const KernelReach *reach) {
+  if (pass->options.max_registers)
+    return limit.most;
+  bool has_slab = reaches_any(reach, TRAIT_SLAB);
+  if (!has_slab && is_better_uncapped(now, limit, reach))
+    return NO_CAP;
+  int needed = top_of_tier(now.in_order + REGISTER_OVERHEAD + (now.calls ? CALL_OVERHEAD : 0));
+  if (needed <= limit.most)
+    return has_slab ? MAX(needed, limit.tier) : limit.most;
+  if (has_grown(limit.with_calls, now.in_order))
+    return limit.most;
+  if (is_need_known(now, needed, reach))
+    return needed;
+  return has_slab ? limit.tier : NO_CAP;
+}
+
+static void cap_kernel(Pass *pass, RegisterLimit limit, Pressure now, const KernelReach *reach,
+                       HiddenCallees *hidden) {
+  LLVMValueRef kernel = reach->kernel;
+  bool has_slab = reaches_any(reach, TRAIT_SLAB);
+  int registers = choose_cap(pass, now, limit, reach);
+  int threads = stated_threads(pass, kernel);
+  // Slices rely on the option's bound or OpenCL's, so a larger block must fail to launch.
+  // OpenCL's is left unsaid where nothing needs it, as it changes how ptxas schedules.
+  bool needs_bound =
+      has_slab || registers != NO_CAP || !bridge_launch_limit(kernel, LAUNCH_EXACT_THREADS);
+  if (threads && needs_bound && !bridge_block_is_bounded(kernel))
+    bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, (unsigned)threads);
+  bool holds_callees = hide_callees(pass, hidden, kernel);
+  // A cap below what a function of another module takes would fail the link.
+  if (bridge_launch_limit(kernel, LAUNCH_MAX_REGISTERS) || reaches_any(reach, TRAIT_UNKNOWN_CODE) ||
+      !holds_callees || (!pass->options.max_registers && (threads || registers == NO_CAP)))
+    return;
+  // Under maxnreg, ptxas uses as many as it likes and spills none. Beside a slab it would take them
+  // all, thinking of small blocks; told of large ones, it leaves room for those that take turns.
+  if (!threads && has_slab && !now.divides && registers == most_registers(MAX_BLOCK_THREADS, 1))
+    bridge_set_launch_limit(kernel, LAUNCH_MAX_THREADS, MAX_BLOCK_THREADS);
+  else
+    bridge_set_launch_limit(kernel, LAUNCH_MAX_REGISTERS, (unsigned)registers);
+  remark_changed(pass, kernel, NULL, "register-cap",
+                 format_text(pass->arena,
+                             "the kernel is held to %d registers, for blocks of up to %d threads",
+                             registers, largest_block(registers)));
+}
+
+Values cap_changed_kernels(Pass *pass, const RegisterLimits *limits) {
+  Values changed = {0};
+  CallGroups groups = find_call_groups(pass);
+  Reaches *reaches = start_reaches(pass, &groups);
+  Pressures pressures = {.groups = &groups};
+  HiddenCallees hidden = {.groups = &groups};
+  FOR_EACH (entry, limits->kernels) {
+    LLVMValueRef kernel = LLVMGetNamedFunction(pass->module, entry->name);
+    if (!kernel)
+      continue;
+    KernelReach reach = find_kernel_reach(reaches, kernel);
+    if (reach.fingerprint == entry->fingerprint)
+      continue;
+    cap_kernel(pass, entry->limit, pressure_with_callees(pass, &pressures, kernel), &reach,
+               &hidden);
+    PUSH(pass->arena, &changed, kernel);
+  }
+  return changed;
+}
