@@ -78,6 +78,8 @@ int64_t bridge_loop_pointer_step(Analyses *analyses, LoopRef loop, LLVMValueRef 
 // How the trip count can be computed before the loop starts.
 typedef enum { COUNT_UNKNOWN, COUNT_CONSTANT, COUNT_PLAIN, COUNT_BY_DIVISION } LoopCount;
 LoopCount bridge_loop_count(Analyses *analyses, LoopRef loop);
+// Whether the pointer is the same in every iteration.
+bool bridge_loop_keeps(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
 // Whether the pointer follows the loop's counters alone.
 bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer);
 // Whether the pointer goes the same way through the loops within, in each iteration of this one.

@@ -107,6 +107,11 @@ bool bridge_loop_retraces(Analyses *analyses, LoopRef loop, LLVMValueRef pointer
   });
 }
 
+bool bridge_loop_keeps(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {
+  ScalarEvolution &evolution = evolutionOf(analyses, loop);
+  return evolution.isLoopInvariant(evolution.getSCEV(unwrap(pointer)), unwrap(loop));
+}
+
 bool bridge_loop_advances(Analyses *analyses, LoopRef loop, LLVMValueRef pointer) {
   ScalarEvolution &evolution = evolutionOf(analyses, loop);
   return evolution.hasComputableLoopEvolution(evolution.getSCEV(unwrap(pointer)), unwrap(loop));

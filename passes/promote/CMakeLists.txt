@@ -10,6 +10,7 @@ target_sources(onchip_passes PRIVATE
   estimate.c
   explain.c
   fixed.c
+  hoisting.c
   implied.c
   lanes.c
   lengths.c
@@ -18,6 +19,7 @@ target_sources(onchip_passes PRIVATE
   object.c
   offset.c
   packed.c
+  packing.c
   part.c
   plan.c
   pointer_tables.c

@@ -5,10 +5,10 @@
 #include "promote/constants.h"
 #include "promote/entry.h"
 #include "promote/explain.h"
+#include "promote/packing.h"
 #include "promote/price.h"
 #include "promote/rewrite.h"
 #include "promote/slab.h"
-#include "promote/storage.h"
 #include "promote/tags.h"
 #include "promote/tidy.h"
 #include "support/ir.h"
@@ -176,12 +176,12 @@ static bool apply_to_function(const Application *application, const FunctionSurv
 // array back on the stack. Told how many blocks are enough, it doesn't.
 static void forbid_spills(const Application *application) {
   const Unit *unit = application->survey->unit;
-  bool has_selects = false;
+  bool selects = false;
   FOR_EACH (candidate, application->survey->candidates)
-    has_selects |= candidate->choice == CHOICE_SELECTS;
+    selects |= has_selects(candidate, candidate->choice);
   int needed = application->words + REGISTER_OVERHEAD;
   int allowed = most_registers(MAX_BLOCK_THREADS, 1);
-  if (has_selects && needed > HARMLESS_REGISTERS && needed <= allowed &&
+  if (selects && needed > HARMLESS_REGISTERS && needed <= allowed &&
       unit->registers.planned > allowed && unit->stated_threads && !unit->min_blocks &&
       bridge_block_is_bounded(unit->kernel))
     bridge_set_launch_limit(

@@ -92,6 +92,7 @@
 // Sizes.
 #define MAX_COPIED_BYTES 256  // Of an object that is only copied.
 #define MAX_FALLBACK_WORDS 12 // Of an array that a second body keeps in registers.
+#define MAX_PACKED_WORDS 16
 #define MAX_POINTER_TABLE_BYTES 64
 #define MAX_UNROLL_TRIPS 256
 #define MAX_UNROLL_PERIOD 16

@@ -15,7 +15,8 @@ typedef struct {
   int64_t unit_bytes; // Packed: an element. Slice: the bytes of a thread that lie together.
   unsigned unit_bits; // Packed: the bits that an element keeps.
   int64_t row_stride; // Slice: from one unit of a thread to its next.
-  LLVMValueRef base;  // Where the rewrite keeps the part, unless it has cells.
+  LLVMValueRef base;  // Local or slice: where the rewrite keeps the part.
+  Values words;       // Packed: the allocas that become its integers.
   struct Cell *cells; // Registers: one for each byte.
 } Part;
 

@@ -14,7 +14,8 @@ static const Reason register_limit = {
     "register-limit",
     "in registers it would spill, or keep the kernel's largest blocks from launching",
     "state __launch_bounds__, or raise the option max-registers"};
-static const Reason not_packable = {"not-packable", "its elements don't fit 64 bits together",
+static const Reason not_packable = {"not-packable",
+                                    "its elements are too wide or too many to share registers",
                                     "drop the option place=packed"};
 
 // The array may take the place of values that are live now, so unrolling is judged hopefully here
@@ -63,7 +64,7 @@ static RegisterLimit limit_for(const Unit *unit, Want want) {
 // Selects have no draft to show that a heavy kernel has not grown, so they need room to spare.
 static bool has_registers_for(const Unit *unit, const Candidate *candidate, Choice choice,
                               int words) {
-  if (choice == CHOICE_SELECTS && candidate->want == WANT_AUTO)
+  if (choice != CHOICE_UNROLLED && has_selects(candidate, choice) && candidate->want == WANT_AUTO)
     return has_spare_registers(unit->registers, words);
   return fits_registers(limit_for(unit, candidate->want), words);
 }
@@ -77,7 +78,7 @@ static Load choose_registers(const Unit *unit, Candidate *candidate, Load load) 
       continue;
     Load moved = hopeful_move(load, candidate, choice);
     double time = usual_time(unit, moved) * (choice == CHOICE_UNROLLED ? 1 : SELECT_MARGIN);
-    if (time >= best_time || (choice != CHOICE_PACKED && candidate->want == WANT_AUTO &&
+    if (time >= best_time || (has_selects(candidate, choice) && candidate->want == WANT_AUTO &&
                               !selects_are_safe(unit, candidate, choice, load, moved)))
       continue;
     if (!has_registers_for(unit, candidate, choice, moved.words)) {

@@ -2,6 +2,7 @@
 
 #include "promote/address.h"
 #include "promote/constants.h"
+#include "promote/packing.h"
 #include "promote/target.h"
 #include "support/ir.h"
 
@@ -120,11 +121,11 @@ int touched_words(const Part *part) {
   return (int)(round_up(MIN(bytes, part_bytes(part)), WORD_BYTES) / WORD_BYTES);
 }
 
-static Cost price_choices(const Profile *profile, const Part *part, const Resolution *resolution) {
+static Cost price_choices(const Part *part, const Weights *weights, const Resolution *resolution) {
   Cost cost = {0};
   double cell = (double)narrowest_access(part);
-  FOR_EACH (each, part->accesses) {
-    const Access *access = *each;
+  for (size_t i = 0; i < part->accesses.count; i++) {
+    const Access *access = part->accesses.at[i];
     double choices = (double)choices_left(resolution, access);
     if (choices <= 1)
       continue;
@@ -132,7 +133,7 @@ static Cost price_choices(const Profile *profile, const Part *part, const Resolu
     double count = access->writes ? choices * (1 + cells) : (choices - 1) * cells + log2(choices);
     cost =
         add_cost(cost, price_instructions(count, SELECT_CYCLES, access->writes ? 2 : log2(choices)),
-                 weight_of(profile, access->instruction));
+                 weights->of_access[i]);
   }
   return cost;
 }
@@ -177,13 +178,14 @@ static Cost price_shifts(Pass *pass, const Profile *profile, const Part *part,
   return cost;
 }
 
-Cost price_in_selects(Pass *pass, const Profile *profile, const Part *part) {
-  return add_cost(price_choices(profile, part, NULL), price_shifts(pass, profile, part, NULL), 1);
+Cost price_in_selects(Pass *pass, const Profile *profile, const Part *part,
+                      const Weights *weights) {
+  return add_cost(price_choices(part, weights, NULL), price_shifts(pass, profile, part, NULL), 1);
 }
 
-Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
+Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part, const Weights *weights,
                     const Resolution *resolution) {
-  Cost cost = add_cost(price_choices(profile, part, resolution),
+  Cost cost = add_cost(price_choices(part, weights, resolution),
                        price_shifts(pass, profile, part, resolution), 1);
   FOR_EACH (each, part->accesses) {
     const Access *access = *each;
@@ -196,17 +198,25 @@ Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
   return cost;
 }
 
-Cost price_packed(const Profile *profile, const Part *part) {
-  double words = part_bytes(part) / part->unit_bytes * part->unit_bits > 32 ? 2 : 1;
+static Cost price_packed_access(const Part *part, const Access *access) {
+  double pieces = is_bulk_access(access->instruction) ? 1 : ceil((double)access->bytes / 8);
+  if (!is_indexed(access))
+    return price_instructions(pieces, SELECT_CYCLES, 2);
+  Offsets offsets = {access->offsets.first - part->begin, access->offsets.last - part->begin,
+                     access->offsets.step};
+  double words = (double)words_reached(part, offsets);
+  double count = access->writes ? 2 + 3 * (double)word_bits(part) / 32 : 3;
+  if (words == 1)
+    return price_instructions(pieces * count, SELECT_CYCLES, 2);
+  pieces = ceil((double)access->bytes / (double)packed_extent(part, offsets, access->bytes));
+  count += access->writes ? 3 * (words - 1) : words - 1 + log2(words);
+  return price_instructions(pieces * count, SELECT_CYCLES, 2 + (access->writes ? 2 : log2(words)));
+}
+
+Cost price_packed(const Part *part, const Weights *weights) {
   Cost cost = {0};
-  FOR_EACH (each, part->accesses) {
-    const Access *access = *each;
-    double count = !is_indexed(access) ? 1 : access->writes ? 2 + 3 * words : 3;
-    if (!is_bulk_access(access->instruction))
-      count *= ceil((double)access->bytes / 8);
-    cost = add_cost(cost, price_instructions(count, SELECT_CYCLES, 2),
-                    weight_of(profile, access->instruction));
-  }
+  for (size_t i = 0; i < part->accesses.count; i++)
+    cost = add_cost(cost, price_packed_access(part, part->accesses.at[i]), weights->of_access[i]);
   return cost;
 }
 

@@ -2,15 +2,14 @@
 #ifndef ONCHIP_PROMOTE_PRICE_H
 #define ONCHIP_PROMOTE_PRICE_H
 
-#include "promote/part.h"
-#include "promote/profile.h"
+#include "promote/hoisting.h"
 #include "promote/resolve.h"
 
 Cost price_in_local(Pass *pass, const Profile *profile, const Part *part);
-Cost price_in_selects(Pass *pass, const Profile *profile, const Part *part);
-Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part,
+Cost price_in_selects(Pass *pass, const Profile *profile, const Part *part, const Weights *weights);
+Cost price_unrolled(Pass *pass, const Profile *profile, const Part *part, const Weights *weights,
                     const Resolution *resolution);
-Cost price_packed(const Profile *profile, const Part *part);
+Cost price_packed(const Part *part, const Weights *weights);
 // Also chooses the bytes of a thread that lie together.
 Cost price_in_slice(Pass *pass, const Profile *profile, const Part *part, int64_t *unit_bytes);
 

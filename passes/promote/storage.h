@@ -39,9 +39,6 @@ LLVMValueRef build_local_address(const Piece *piece, unsigned *alignment);
 // The type of the register that is exactly this piece, or null.
 LLVMTypeRef cell_type(const Piece *piece);
 
-// Sets the part's unit_bytes and unit_bits, where its elements fit 64 bits together.
-bool plan_packing(Pass *pass, Part *part);
-
 static inline LLVMValueRef choice_of(const Piece *piece) {
   if (!*piece->choice)
     *piece->choice = build_choice(piece->builder, piece->access);

@@ -1,10 +1,10 @@
 #include "promote/survey.h"
 
+#include "promote/packing.h"
 #include "promote/pressure.h"
 #include "promote/price.h"
 #include "promote/requests.h"
 #include "promote/resolve.h"
-#include "promote/storage.h"
 #include "promote/tags.h"
 #include "support/ir.h"
 
@@ -48,16 +48,19 @@ static void add_candidate(Pass *pass, Survey *survey, const Profile *profile, Pa
                                    : resolution->met_pragma ? &no_unroll
                                                             : NULL};
   open_choice(&candidate, CHOICE_LOCAL, price_in_local(pass, profile, part), 0);
-  open_choice(&candidate, CHOICE_SELECTS, price_in_selects(pass, profile, part),
-              words_in_registers(part));
+  Weights weights = weigh_in_registers(pass, profile, part);
+  open_choice(&candidate, CHOICE_SELECTS, price_in_selects(pass, profile, part, &weights),
+              words_in_registers(part) + weights.hoisted_words);
   bool resolves = false;
   FOR_EACH (access, part->accesses)
     resolves |= choices_left(resolution, *access) < count_offsets((*access)->offsets);
   if (resolves)
-    open_choice(&candidate, CHOICE_UNROLLED, price_unrolled(pass, profile, part, resolution),
+    open_choice(&candidate, CHOICE_UNROLLED,
+                price_unrolled(pass, profile, part, &weights, resolution),
                 words_in_registers(part));
   if (plan_packing(pass, part))
-    open_choice(&candidate, CHOICE_PACKED, price_packed(profile, part), 2);
+    open_choice(&candidate, CHOICE_PACKED, price_packed(part, &weights),
+                (int)MAX(count_words(part), 2) + weights.hoisted_words);
   if (!survey->unit->no_slab)
     open_choice(&candidate, CHOICE_SLICE,
                 price_in_slice(pass, profile, part, &candidate.slice_unit), 1);

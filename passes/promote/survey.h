@@ -2,7 +2,7 @@
 #ifndef ONCHIP_PROMOTE_SURVEY_H
 #define ONCHIP_PROMOTE_SURVEY_H
 
-#include "promote/part.h"
+#include "promote/packing.h"
 #include "promote/profile.h"
 #include "promote/unit.h"
 
@@ -28,6 +28,12 @@ typedef struct {
   const Reason *reason; // Why it would stay.
   int64_t slab_offset;
 } Candidate;
+
+// Whether that place indexes the part by selects; after unrolling, some may be left.
+static inline bool has_selects(const Candidate *candidate, Choice choice) {
+  return choice == CHOICE_UNROLLED || choice == CHOICE_SELECTS ||
+         (choice == CHOICE_PACKED && count_words(candidate->part) > 1);
+}
 
 typedef struct {
   LLVMValueRef function;
