@@ -26,9 +26,15 @@ FAULTS = (
     ),
     Fault(
         "packs-too-few-bits",
-        "promote/packed.c",
+        "promote/packing.c",
         "bits = MAX(bits, stored);",
         "bits = stored;",
+    ),
+    Fault(
+        "packed-piece-straddles-words",
+        "promote/packing.c",
+        "greatest_common_divisor(offsets.step, WORD_BYTES)",
+        "WORD_BYTES",
     ),
     Fault(
         "memmove-writes-as-it-reads",

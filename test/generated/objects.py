@@ -58,6 +58,8 @@ def random_array(s: Scope, name: str) -> Array:
     element = s.pick(*INTEGERS) if s.chance(0.7) else s.pick(*OTHERS)
     length = s.pick(2, 3, 3, 4, 4, 5, 6, 7, 8, 8, 9, 12, 16, 17, 24, 33)
     length = min(length, max(3, s.pick(16, 48, 136) // element.size))
+    if element.size == 1 and s.chance(0.1):
+        length = s.pick(47, 64, 100)  # Long enough to fill many words when packed.
     rows = [row for row in (2, 3, 4) if length % row == 0 and length > row]
     return Array(name, element, length, row=s.pick(*rows) if rows and s.chance(0.25) else 0)
 

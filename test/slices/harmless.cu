@@ -1,7 +1,7 @@
 // What only looks like waiting or unknown code is no reason to refuse a slab.
 // RUN: %slices %s -o %t.ptx 2>&1 | FileCheck %s --implicit-check-not=stays
 // RUN: %ptxas-verify %t.ptx
-// CHECK-COUNT-4: slices for 128 threads
+// CHECK-COUNT-5: slices for 128 threads
 #include "Inputs/walk.h"
 
 extern "C" __device__ int vprintf(const char *, const char *);
@@ -18,6 +18,14 @@ extern "C" __global__ void __launch_bounds__(128) accumulates(PARAMETERS) {
 
 extern "C" __global__ void __launch_bounds__(128) looks_once(PARAMETERS) {
   out[thread_in_grid()] = walk(*(const volatile unsigned *)in, n);
+}
+
+static __device__ __attribute__((noinline)) unsigned look(const volatile unsigned *at) {
+  return *at;
+}
+
+extern "C" __global__ void __launch_bounds__(128) looks_twice(PARAMETERS) {
+  out[thread_in_grid()] = walk(look(in), n) + look(in + n);
 }
 
 extern "C" __global__ void __launch_bounds__(128) prints(PARAMETERS) {

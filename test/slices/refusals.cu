@@ -9,7 +9,7 @@
 // RUN:   | FileCheck %s --check-prefix=BUDGET --implicit-check-not=turns
 // RUN: %ptxas-verify %t.ptx
 // RUN: %compare %s --places shared --options shared-budget=8192
-// BUDGET-COUNT-15: slices for 128 threads take 8192 bytes
+// BUDGET-COUNT-16: slices for 128 threads take 8192 bytes
 
 // REDEFINE: %{options} = shared-budget=8191
 // RUN: %slices %s -fgpu-rdc -o %t.ptx 2>&1 \
@@ -19,7 +19,7 @@
 // REDEFINE: %{options} = slices=off;shared-budget=8192
 // RUN: %slices %s -fgpu-rdc -o %t.ptx 2>&1 | FileCheck %s --check-prefix=OFF
 // RUN: FileCheck %s --check-prefix=PTX < %t.ptx
-// OFF-COUNT-16: [slices-off]
+// OFF-COUNT-17: [slices-off]
 #include "Inputs/walk.h"
 
 #define REFUSED(name, ...)                                                                         \
@@ -42,6 +42,15 @@ static __device__ __attribute__((noinline)) int peek() {
   return *(volatile int *)&flag;
 }
 
+// Each calls the other, so the wait is in no loop.
+static __device__ __attribute__((noinline)) int retry(int tries);
+static __device__ __attribute__((noinline)) int attempt(int tries) {
+  return peek() ? tries : retry(tries) * 3;
+}
+static __device__ int retry(int tries) {
+  return attempt(tries + 1) ^ tries;
+}
+
 // CHECK: remark{{.*}}[dynamic-shared]
 // LAUNCH: block=128 block=7,5,3 dynamic=512 args=words,out,3
 extern "C" __global__ void __launch_bounds__(128) uses_dynamic(PARAMETERS) {
@@ -59,13 +68,14 @@ REFUSED(indirect_call, x = pointer(x))
 REFUSED(weak_call, x = replaceable(x))
 REFUSED(declares_shared, asm volatile("{ .shared .b32 own[64]; st.shared.b32 [own], 0; }"))
 
-// CHECK-COUNT-9: remark{{.*}}[may-wait]
+// CHECK-COUNT-10: remark{{.*}}[may-wait]
 REFUSED(volatile_spin, while (!*(volatile int *)&flag){})
 REFUSED(atomic_spin, while (!atomicAdd(&flag, 0)){})
 REFUSED(lock, while (atomicCAS(&flag, 0, 1)){})
 REFUSED(semaphore, while (atomicSub(&flag, 1) <= 0) atomicAdd(&flag, 1))
 REFUSED(fenced_spin, while (!flag) __threadfence())
 REFUSED(spin_through_callee, while (!peek()){})
+REFUSED(spin_by_recursion, x += retry(n))
 REFUSED(acquiring_spin, do asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(n) : "l"(in));
         while (!n))
 REFUSED(uncached_spin, do asm volatile("ld.global.cg.u32 %0, [%1];" : "=r"(n) : "l"(in));
