@@ -10,6 +10,13 @@ static bool is_direct_call(LLVMUseRef use) {
   return direct_callee(user) && (int)bridge_operand_number(use) == LLVMGetNumOperands(user) - 1;
 }
 
+bool is_called(LLVMValueRef function) {
+  FOR_EACH_USE (use, function)
+    if (is_direct_call(use))
+      return true;
+  return false;
+}
+
 static bool is_exposed(LLVMValueRef function) {
   FOR_EACH_USE (use, function)
     if (!is_direct_call(use))
@@ -41,7 +48,7 @@ static bool is_barred(const CallGroup *group) {
 static LLVMValueRef find_owner(const Adoptions *adoptions, const CallGroup *group) {
   LLVMValueRef function = group->functions.at[0];
   if (bridge_is_kernel(function))
-    return function;
+    return is_called(function) ? NULL : function;
   if (is_barred(group) || is_exposed(function))
     return NULL;
   LLVMValueRef owner = NULL;
@@ -144,18 +151,13 @@ static bool is_hidden(const HiddenCallees *callees, const CallGroup *group) {
   return *(const bool *)map_get(&callees->hidden, group);
 }
 
-static bool hides_all_callees(const HiddenCallees *callees, const CallGroup *group) {
+static bool hide_group(Pass *pass, HiddenCallees *callees, const CallGroup *group) {
   FOR_EACH (callee, group->callees)
     if (!is_hidden(callees, *callee))
       return false;
-  return true;
-}
-
-static bool hide_group(Pass *pass, HiddenCallees *callees, const CallGroup *group) {
-  if (!hides_all_callees(callees, group))
-    return false;
   FOR_EACH (function, group->functions)
-    if (is_exposed(*function)) {
+    // A link may replace a weak function that shares a cycle with these.
+    if (is_exposed(*function) && bridge_has_final_body(*function) && !bridge_is_kernel(*function)) {
       LLVMValueRef copy = copy_function(pass, *function);
       if (!copy)
         return false;
@@ -172,14 +174,9 @@ bool hide_callees(Pass *pass, HiddenCallees *callees, LLVMValueRef kernel) {
   CallGroup *root = group_of(callees->groups, kernel);
   Groups groups = reached_groups(pass->arena, root, &callees->hidden);
   FOR_EACH (group, groups) {
-    if (*group == root && !root->recurses)
-      continue;
     bool *hidden = NEW(pass->arena, bool, 1);
     *hidden = hide_group(pass, callees, *group);
     map_put(pass->arena, &callees->hidden, *group, hidden);
   }
-  if (root->recurses ? !is_hidden(callees, root) : !hides_all_callees(callees, root))
-    return false;
-  redirect_calls(kernel, &callees->copies);
-  return true;
+  return is_hidden(callees, root);
 }

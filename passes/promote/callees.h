@@ -15,8 +15,10 @@ typedef struct {
 typedef struct {
   const CallGroups *groups;
   Map copies; // By original function.
-  Map hidden; // The groups that no kernel needs to look at again.
+  Map hidden; // By group: whether it calls only functions that no other module can call.
 } HiddenCallees;
+
+bool is_called(LLVMValueRef function);
 
 Adoptions start_adoptions(Pass *pass, const CallGroups *groups);
 // Gives a kernel that nothing calls its own copy of the callees whose arrays a slab might take.

@@ -48,6 +48,9 @@ static bool selects_are_safe(const Unit *unit, const Candidate *candidate, Choic
   if (own.issue >
       (choice == CHOICE_UNROLLED ? HOT_LEFTOVER_SHARE : HOT_SELECT_SHARE) * after.cost.issue)
     needed = MAX(needed, 1 + candidate->words[choice] * SELECT_MARGIN_PER_WORD);
+  // A read that leaves its loop runs whatever its condition.
+  if (candidate->hoists && choice != CHOICE_UNROLLED)
+    needed = MAX(needed, SELECT_MARGIN);
   int threads = usual_threads(unit);
   return time_at(unit, before, threads, OUTLOOK_WARY) >=
          needed * time_at(unit, after, threads, OUTLOOK_WARY);

@@ -49,6 +49,7 @@ static void add_candidate(Pass *pass, Survey *survey, const Profile *profile, Pa
                                                             : NULL};
   open_choice(&candidate, CHOICE_LOCAL, price_in_local(pass, profile, part), 0);
   Weights weights = weigh_in_registers(pass, profile, part);
+  candidate.hoists = weights.hoisted_words > 0;
   open_choice(&candidate, CHOICE_SELECTS, price_in_selects(pass, profile, part, &weights),
               words_in_registers(part) + weights.hoisted_words);
   bool resolves = false;

@@ -22,6 +22,7 @@ typedef struct {
   bool is_open[CHOICE_COUNT];
   Cost costs[CHOICE_COUNT];
   int words[CHOICE_COUNT];
+  bool hoists; // In registers, some reads leave their loops.
   int64_t slice_unit;
   Choice choice;
   Choice fallback;      // For a slice: its place in the second body.

@@ -29,13 +29,6 @@ static const Reason may_wait = {
     "may-wait", "its kernel may wait for other blocks, which a slice could keep from running",
     "grant room with the option shared-budget=BYTES if all blocks still fit"};
 
-static bool is_called(LLVMValueRef function) {
-  FOR_EACH_USE (use, function)
-    if (direct_callee(LLVMGetUser(use)) == function)
-      return true;
-  return false;
-}
-
 static bool has_alloca(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function)
     if (LLVMIsAAllocaInst(instruction))
