@@ -17,6 +17,7 @@ target_sources(onchip_passes PRIVATE
   limit.c
   local.c
   object.c
+  odds.c
   offset.c
   packed.c
   packing.c

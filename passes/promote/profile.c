@@ -1,6 +1,7 @@
 #include "promote/profile.h"
 
 #include "promote/constants.h"
+#include "promote/odds.h"
 #include "promote/tags.h"
 #include "promote/target.h"
 #include "support/ir.h"
@@ -10,13 +11,14 @@
 #define MAX_WEIGHT 1e12
 
 typedef struct {
-  double runs;  // By one thread.
-  double share; // Of a warp's lanes that run it together.
-  double odds;  // Of reaching it in one iteration of the loops around it.
+  double runs;   // By one thread.
+  double share;  // Of a warp's lanes that run it together.
+  double odds;   // Of reaching it in one iteration of the loops around it.
+  double rarity; // What the odds that the code states make of LLVM's guess at the runs.
 } BlockWeight;
 
 static const BlockWeight *block_weight(const Profile *profile, LLVMBasicBlockRef block) {
-  static const BlockWeight unreachable = {0, 1, 1};
+  static const BlockWeight unreachable = {0, 1, 1, 1};
   const BlockWeight *weight = map_get(&profile->blocks, block);
   return weight ? weight : &unreachable;
 }
@@ -84,12 +86,26 @@ static double guess_trips(Pass *pass, const Profile *profile, const Map *walks, 
   return bridge_loop_parent(loop) && is_ragged(profile, loop) ? RAGGED_TRIPS : UNKNOWN_TRIPS;
 }
 
+static bool is_only_entry(LLVMValueRef branch, LLVMBasicBlockRef block) {
+  LLVMUseRef edge = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+  return LLVMGetUser(edge) == branch && !LLVMGetNextUse(edge);
+}
+
 static bool leads_to_loop(Pass *pass, LLVMBasicBlockRef block) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
   LoopRef loop = LLVMGetNumSuccessors(branch) == 1
                      ? bridge_loop_of(pass->analyses, LLVMGetSuccessor(branch, 0))
                      : NULL;
   return loop && !bridge_loop_contains(loop, block);
+}
+
+// The nearest one that is in no loop which ends before the block; null for the entry.
+static LLVMBasicBlockRef dominator_around(Pass *pass, LLVMBasicBlockRef block) {
+  LLVMBasicBlockRef above = bridge_immediate_dominator(pass->analyses, block);
+  for (LoopRef left; above && (left = bridge_loop_of(pass->analyses, above)) &&
+                     !bridge_loop_contains(left, block);)
+    above = bridge_immediate_dominator(pass->analyses, bridge_loop_header(left));
+  return above;
 }
 
 // A warp runs both sides of a branch on which its lanes differ. Outside loops, such a branch is
@@ -100,10 +116,7 @@ static void follow_branches(Pass *pass, const Profile *profile, LLVMBasicBlockRe
   weight->share = weight->odds = 1;
   if (!loop)
     return;
-  LLVMBasicBlockRef above = bridge_immediate_dominator(pass->analyses, block);
-  for (LoopRef left;
-       (left = bridge_loop_of(pass->analyses, above)) && !bridge_loop_contains(left, block);)
-    above = bridge_immediate_dominator(pass->analyses, bridge_loop_header(left));
+  LLVMBasicBlockRef above = dominator_around(pass, block);
   const BlockWeight *outer = block_weight(profile, above);
   double odds =
       bridge_loop_of(pass->analyses, above) && entries < outer->runs ? entries / outer->runs : 1;
@@ -115,6 +128,26 @@ static void follow_branches(Pass *pass, const Profile *profile, LLVMBasicBlockRe
   if (bridge_loop_header(loop) == block && is_ragged(profile, loop))
     weight->share *= RAGGED_SHARE;
   weight->share = MAX(weight->share, LEAST_LANE_SHARE);
+}
+
+// For a side of a branch within a loop, and so for all that it dominates there.
+static double find_rarity(Pass *pass, const Profile *profile, LLVMBasicBlockRef block) {
+  LLVMBasicBlockRef above = dominator_around(pass, block);
+  if (!above)
+    return 1;
+  double rarity = block_weight(profile, above)->rarity;
+  LoopRef loop = bridge_loop_of(pass->analyses, block);
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(above);
+  if (!loop || loop != bridge_loop_of(pass->analyses, above) || !is_only_entry(branch, block) ||
+      runs_every_iteration(pass, loop, LLVMGetFirstInstruction(block)))
+    return rarity;
+  double odds = stated_odds(pass, branch, block);
+  // A warp runs it for any one lane, and blocks are weighed as if they had several.
+  if (may_diverge(profile->divergence, branch))
+    odds = MAX(odds, MIN(odds * WARP_THREADS, 1) * LEAST_LANE_SHARE);
+  double guessed = bridge_block_frequency(pass->analyses, block) /
+                   MAX(bridge_block_frequency(pass->analyses, above), 1 / MAX_WEIGHT);
+  return odds <= LEAST_LANE_SHARE && odds < guessed ? rarity * odds / guessed : rarity;
 }
 
 // LLVM's block frequencies give every loop the same trip count, so each loop gets a correction.
@@ -136,8 +169,10 @@ static void weigh_blocks(Pass *pass, Profile *profile, const Blocks *blocks, con
       map_put(pass->arena, &corrections, loop, correction);
     }
     BlockWeight *weight = NEW(pass->arena, BlockWeight, 1);
+    weight->rarity = find_rarity(pass, profile, *block);
     weight->runs =
-        MIN(frequency * (loop ? *(double *)map_get(&corrections, loop) : calls), MAX_WEIGHT);
+        MIN(frequency * weight->rarity * (loop ? *(double *)map_get(&corrections, loop) : calls),
+            MAX_WEIGHT);
     follow_branches(pass, profile, *block, weight->runs / trips, weight);
     map_put(pass->arena, &profile->blocks, *block, weight);
   }
