@@ -5,6 +5,7 @@ target_sources(onchip_passes PRIVATE
   bits.c
   callees.c
   cap.c
+  cost.c
   divergence.c
   entry.c
   estimate.c

@@ -2,17 +2,9 @@
 #ifndef ONCHIP_PROMOTE_PROFILE_H
 #define ONCHIP_PROMOTE_PROFILE_H
 
+#include "promote/cost.h"
 #include "promote/divergence.h"
 #include "promote/object.h"
-
-// In cycles for one warp. Issue and memory are shared by all warps; waiting overlaps among them.
-typedef struct {
-  double issue, memory, latency;
-  double doubtful;  // Those of the memory cycles that a rare condition would spare.
-  double guessed;   // Those that hang on data at all, through a branch or the end of a loop.
-  double uncounted; // Those, and all in an inner loop whose trips are unknown.
-  double gathers;   // Global loads that need the L1 cache: at addresses from data, or read before.
-} Cost;
 
 typedef struct {
   Map blocks;
@@ -31,15 +23,5 @@ double active_lanes(const Profile *profile, LLVMValueRef instruction);
 bool is_conditional(const Profile *profile, LLVMValueRef instruction);
 // Whether their data make lanes leave the loop at different times.
 bool is_ragged(const Profile *profile, LoopRef loop);
-
-static inline Cost add_cost(Cost sum, Cost more, double times) {
-  return (Cost){.issue = sum.issue + times * more.issue,
-                .memory = sum.memory + times * more.memory,
-                .latency = sum.latency + times * more.latency,
-                .doubtful = sum.doubtful + times * more.doubtful,
-                .guessed = sum.guessed + times * more.guessed,
-                .uncounted = sum.uncounted + times * more.uncounted,
-                .gathers = sum.gathers + times * more.gathers};
-}
 
 #endif
