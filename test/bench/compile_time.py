@@ -7,6 +7,7 @@ Each time is the least CPU time of several runs, which other work on the machine
 import argparse
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -50,13 +51,19 @@ def count_instructions(command: list[str], scratch: str) -> float:
     return int(counts.read_bytes().rpartition(b"summary:")[2]) / 1e9
 
 
-def compare(stock: list[str], onchip: list[str], runs: int) -> tuple[Cost, Cost]:
+def run_in_a_row(command: list[str], count: int) -> Cost:
+    """The mean of each figure."""
+    costs = [run_once(command) for _ in range(count)]
+    return Cost(*map(statistics.fmean, zip(*costs, strict=True)))
+
+
+def compare(stock: list[str], onchip: list[str], runs: int, row: int = 1) -> tuple[Cost, Cost]:
     """The commands take turns, so that a busy spell slows both."""
 
     def least(costs: Iterable[Cost]) -> Cost:
         return Cost(*map(min, zip(*costs, strict=True)))
 
-    pairs = [(run_once(stock), run_once(onchip)) for _ in range(runs)]
+    pairs = [(run_in_a_row(stock, row), run_in_a_row(onchip, row)) for _ in range(runs)]
     return least(pair[0] for pair in pairs), least(pair[1] for pair in pairs)
 
 
@@ -177,7 +184,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
 }
 
 
-def own_cost(arguments: argparse.Namespace, module: str) -> Cost:
+def own_cost(arguments: argparse.Namespace, module: str, row: int) -> Cost:
     """What running the passes adds to reading the module."""
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "module.ll")
@@ -185,7 +192,7 @@ def own_cost(arguments: argparse.Namespace, module: str) -> Cost:
         command = [arguments.opt, f"-load-pass-plugin={arguments.plugin}", str(source)]
         command += [f"-mcpu={arguments.arch}", "-disable-output", "-disable-verify"]
         idle, busy = [*command, "-passes=no-op-module"], [*command, "-passes=onchip"]
-        before, after = compare(idle, busy, arguments.runs)
+        before, after = compare(idle, busy, arguments.runs, row)
         if arguments.instructions:
             before = before._replace(time=count_instructions(idle, scratch))
             after = after._replace(time=count_instructions(busy, scratch))
@@ -198,7 +205,12 @@ def measure_growth(arguments: argparse.Namespace, pool: Executor) -> None:
     columns = f"{sizes[0]:>9}{sizes[1]:>9}{'growth':>8}"
     print(f"{'':<16}{unit:>26}{'peak megabytes':>26}\n{'':<16}{columns}{columns}")
     names = arguments.shape or list(SHAPES)
-    results = pool.map(lambda name: [own_cost(arguments, SHAPES[name](n)) for n in sizes], names)
+
+    def measure(name: str) -> list[Cost]:
+        # A short run more often falls within a quiet spell, so both sizes are timed for as long.
+        return [own_cost(arguments, SHAPES[name](n), sizes[1] // n) for n in sizes]
+
+    results = pool.map(measure, names)
     for name, costs in zip(names, results, strict=True):
         row = f"{name:<16}"
         for small, large in zip(*costs, strict=True):
