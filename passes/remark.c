@@ -65,6 +65,7 @@ Subject describe_object(Pass *pass, LLVMValueRef object, uint64_t bytes) {
     subject.name = format_text(pass->arena, "%.*s", (int)variable.name_length, variable.name);
   else if (*name_of(object))
     subject.name = format_text(pass->arena, "%s", name_of(object));
+  subject.offset = variable.offset;
   subject.variable = variable.identity;
   subject.location = variable.location ? variable.location : first_use_location(object);
   subject.library = get_tag(pass, object, TAG_LIBRARY);
@@ -73,8 +74,16 @@ Subject describe_object(Pass *pass, LLVMValueRef object, uint64_t bytes) {
   return subject;
 }
 
+Subject describe_part(Pass *pass, LLVMValueRef object, uint64_t offset, uint64_t bytes) {
+  Subject subject = describe_object(pass, object, bytes);
+  subject.offset += offset;
+  return subject;
+}
+
 static void send(Pass *pass, RemarkKind kind, const char *name, LLVMValueRef function,
                  const Subject *subject, Arguments *arguments, size_t shown) {
+  if (subject->offset)
+    add(arguments, "Offset", format_text(pass->arena, "%" PRIu64, subject->offset));
   if (subject->library)
     add(arguments, "Library", subject->library);
   if (subject->variable)

@@ -15,12 +15,14 @@ typedef struct {
 typedef struct {
   const char *name;
   uint64_t bytes;
+  uint64_t offset; // Of its first byte in the variable, which tells a variable's parts apart.
   LLVMMetadataRef location;
   LLVMMetadataRef variable; // Null without debug info.
   const char *library;      // Null for the user's own.
 } Subject;
 
 Subject describe_object(Pass *pass, LLVMValueRef object, uint64_t bytes);
+Subject describe_part(Pass *pass, LLVMValueRef object, uint64_t offset, uint64_t bytes);
 
 // `place` is registers, selects, packed, shared, original or constant; `how` may be null.
 void remark_placed(Pass *pass, LLVMValueRef function, const Subject *subject, const char *place,

@@ -139,6 +139,7 @@ typedef struct {
   const char *name; // Not terminated; null without debug info.
   size_t name_length;
   uint64_t bytes;
+  uint64_t offset;          // Where the fragment that was asked about starts.
   LLVMMetadataRef location; // The declaration.
   LLVMMetadataRef identity; // The same for all parts and inlined copies of one variable.
 } SourceVariable;

@@ -27,9 +27,12 @@ static SmallVector<DbgVariableRecord *> declarationsOf(Value *object) {
 
 static SourceVariable describe(const DbgVariableRecord &record) {
   DILocalVariable *variable = record.getVariable();
+  auto fragment = record.getExpression()->getFragmentInfo();
   return {
-      variable->getName().data(), variable->getName().size(),
+      variable->getName().data(),
+      variable->getName().size(),
       variable->getSizeInBits().value_or(0) / 8,
+      fragment ? fragment->OffsetInBits / 8 : 0,
       wrap(DILocation::get(variable->getContext(), variable->getLine(), 0, variable->getScope())),
       wrap(variable)};
 }

@@ -50,34 +50,55 @@ static LLVMValueRef hottest_access(const Part *part, const Profile *profile) {
   return hottest;
 }
 
+// Parts that share one remark, and need not lie together.
+typedef struct {
+  int64_t first, bytes;
+} Gathered;
+
+static void gather(Gathered *gathered, const Part *part) {
+  if (!gathered->bytes)
+    gathered->first = part->begin;
+  gathered->bytes += part_bytes(part);
+}
+
+static void parts_stayed(Pass *pass, const Object *object, Gathered parts, const Reason *reason,
+                         LLVMValueRef access) {
+  Subject subject = describe_part(pass, object->root, (uint64_t)parts.first, (uint64_t)parts.bytes);
+  remark_stayed(pass, object->function, &subject, reason, access, is_requested(pass, object->root));
+}
+
+static void parts_placed(Pass *pass, const Object *object, Gathered parts, const char *place,
+                         const char *how) {
+  Subject subject = describe_part(pass, object->root, (uint64_t)parts.first, (uint64_t)parts.bytes);
+  remark_placed(pass, object->function, &subject, place, how);
+}
+
 void explain_layout(Pass *pass, const Layout *layout, const Map *candidates,
                     const Profile *profile) {
   static const char *const places[CHOICE_COUNT] = {NULL, NULL, "selects", "packed", "shared"};
   const Object *object = layout->object;
-  int64_t in_registers = 0;
-  int64_t left_behind = 0;
+  Gathered in_registers = {0};
+  Gathered left_behind = {0};
   const Reason *last_reason = &large_copy;
   FOR_EACH (part, layout->parts) {
     const Candidate *candidate = map_get(candidates, part);
     if (!candidate) {
-      *(part->place == PLACE_LOCAL ? &left_behind : &in_registers) += part_bytes(part);
+      gather(part->place == PLACE_LOCAL ? &left_behind : &in_registers, part);
     } else if (candidate->choice == CHOICE_LOCAL) {
-      stayed(pass, object->root, part_bytes(part) + left_behind, candidate->reason,
-             hottest_access(part, profile));
-      left_behind = 0;
+      gather(&left_behind, part);
+      parts_stayed(pass, object, left_behind, candidate->reason, hottest_access(part, profile));
+      left_behind = (Gathered){0};
       last_reason = candidate->reason;
     } else {
-      Subject subject = describe_object(pass, object->root, (uint64_t)part_bytes(part));
-      remark_placed(pass, object->function, &subject, places[candidate->choice], NULL);
+      parts_placed(pass, object, (Gathered){part->begin, part_bytes(part)},
+                   places[candidate->choice], NULL);
     }
   }
-  if (left_behind)
-    stayed(pass, object->root, left_behind, last_reason,
-           hottest_access(&layout->parts.at[0], profile));
-  if (in_registers) {
-    Subject subject = describe_object(pass, object->root, (uint64_t)in_registers);
-    remark_placed(pass, object->function, &subject, "registers", "split");
-  }
+  if (left_behind.bytes)
+    parts_stayed(pass, object, left_behind, last_reason,
+                 hottest_access(&layout->parts.at[0], profile));
+  if (in_registers.bytes)
+    parts_placed(pass, object, in_registers, "registers", "split");
 }
 
 void explain_slab(Pass *pass, LLVMValueRef kernel, Slab slab, int64_t bytes) {

@@ -87,13 +87,46 @@ static json_t *entry_for(json_t *collected, const char *symbol) {
   return entry;
 }
 
-// Copies of one array may be held by different accesses, and one example is enough.
-static char *identity_of(json_t *item) {
+// Copies and parts of one array may be held by different accesses, and one example is enough.
+static char *identity_of(json_t *item, size_t namesake) {
   json_t *essence = json_copy(item);
   json_object_del(essence, "access");
+  json_object_del(essence, "bytes");
+  set_number(essence, "namesake", (json_int_t)namesake);
   char *text = checked(json_dumps(essence, JSON_COMPACT));
   json_decref(essence);
   return text;
+}
+
+// Adds up the parts of an array that share a fate; "parts" holds their sizes by offset. Returns
+// false if another size starts at this offset, as in another instance of a template.
+static bool add_part(json_t *array, const char *offset, json_int_t bytes) {
+  json_t *parts = json_object_get(array, "parts");
+  if (has(parts, offset))
+    return number_at(parts, offset) == bytes;
+  set_number(parts, offset, bytes);
+  set_number(array, "bytes", number_at(array, "bytes") + bytes);
+  return true;
+}
+
+static void add_item(json_t *list, json_t *item, const char *offset) {
+  bool is_array = has(item, "bytes");
+  // With no location, nothing shows that two arrays are the same.
+  size_t namesake = is_array && !has(item, "location") ? json_object_size(list) : 0;
+  for (bool is_added = false; !is_added; namesake++) {
+    char *identity = identity_of(item, namesake);
+    if (!has(list, identity)) {
+      json_t *copy = json_copy(item);
+      if (is_array) {
+        set_number(copy, "bytes", 0);
+        json_object_set_new(copy, "parts", json_object());
+      }
+      json_object_set_new(list, identity, copy);
+    }
+    is_added =
+        !is_array || add_part(json_object_get(list, identity), offset, number_at(item, "bytes"));
+    free(identity);
+  }
 }
 
 void remarks_collect(const onchip_remark *remark, void *user) {
@@ -106,14 +139,12 @@ void remarks_collect(const onchip_remark *remark, void *user) {
   }
   json_t *item = json_object();
   const char *list = describe(item, remark);
-  char *text = identity_of(item);
+  const char *offset = value_of(remark, "Offset");
   for (size_t i = 0; i < remark->argument_count; i++)
     if (equal(remark->arguments[i].key, "Kernel"))
-      json_object_set(json_object_get(entry_for(user, remark->arguments[i].value), list), text,
-                      item);
+      add_item(json_object_get(entry_for(user, remark->arguments[i].value), list), item, offset);
   if (!find(remark, "Kernel"))
-    json_object_set(json_object_get(entry_for(user, ""), list), text, item);
-  free(text);
+    add_item(json_object_get(entry_for(user, ""), list), item, offset);
   json_decref(item);
 }
 
@@ -143,6 +174,7 @@ static json_t *in_source_order(json_t *items) {
   const char *text = NULL;
   json_t *item = NULL;
   json_object_foreach (items, text, item) {
+    json_object_del(item, "parts");
     ranked[count] = (Ranked){item, count};
     count++;
   }
