@@ -111,8 +111,9 @@ static bool add_part(json_t *array, const char *offset, json_int_t bytes) {
 
 static void add_item(json_t *list, json_t *item, const char *offset) {
   bool is_array = has(item, "bytes");
-  // With no location, nothing shows that two arrays are the same.
-  size_t namesake = is_array && !has(item, "location") ? json_object_size(list) : 0;
+  // With no location, nothing shows that two of the user's arrays are the same.
+  bool stands_alone = is_array && !has(item, "location") && !has(item, "library");
+  size_t namesake = stands_alone ? json_object_size(list) : 0;
   for (bool is_added = false; !is_added; namesake++) {
     char *identity = identity_of(item, namesake);
     if (!has(list, identity)) {
