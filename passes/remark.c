@@ -66,6 +66,7 @@ Subject describe_object(Pass *pass, LLVMValueRef object, uint64_t bytes) {
   else if (*name_of(object))
     subject.name = format_text(pass->arena, "%s", name_of(object));
   subject.offset = variable.offset;
+  subject.whole = variable.bytes;
   subject.variable = variable.identity;
   subject.location = variable.location ? variable.location : first_use_location(object);
   subject.library = get_tag(pass, object, TAG_LIBRARY);
@@ -84,6 +85,8 @@ static void send(Pass *pass, RemarkKind kind, const char *name, LLVMValueRef fun
                  const Subject *subject, Arguments *arguments, size_t shown) {
   if (subject->offset)
     add(arguments, "Offset", format_text(pass->arena, "%" PRIu64, subject->offset));
+  if (subject->whole > subject->bytes)
+    add(arguments, "Whole", format_text(pass->arena, "%" PRIu64, subject->whole));
   if (subject->library)
     add(arguments, "Library", subject->library);
   if (subject->variable)

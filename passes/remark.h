@@ -16,6 +16,7 @@ typedef struct {
   const char *name;
   uint64_t bytes;
   uint64_t offset; // Of its first byte in the variable, which tells a variable's parts apart.
+  uint64_t whole;  // The variable's size, which tells a template's instances apart; 0 if unknown.
   LLVMMetadataRef location;
   LLVMMetadataRef variable; // Null without debug info.
   const char *library;      // Null for the user's own.

@@ -41,6 +41,8 @@ static void set_reason(json_t *item, const onchip_remark *remark) {
 static void describe_array(json_t *item, const onchip_remark *remark) {
   set_text(item, "name", value_of(remark, "Array"));
   set_number(item, "bytes", strtoll(value_of(remark, "Bytes"), NULL, 10));
+  // Keeps the parts of a template's instances apart while they are added up.
+  set_text(item, "whole", value_of(remark, "Whole"));
   set_text(item, "place", value_of(remark, "Place"));
   set_text(item, "how", value_of(remark, "How"));
   set_text(item, "library", value_of(remark, "Library"));
@@ -176,6 +178,7 @@ static json_t *in_source_order(json_t *items) {
   json_t *item = NULL;
   json_object_foreach (items, text, item) {
     json_object_del(item, "parts");
+    json_object_del(item, "whole");
     ranked[count] = (Ranked){item, count};
     count++;
   }
