@@ -97,15 +97,15 @@ bool bridge_loop_peel(Analyses *analyses, LoopRef loop, unsigned count);
 typedef struct {
   LLVMValueRef user;
   unsigned operand;
-} OperandOf;
+} PointerUse;
 
 bool bridge_is_reducible(Analyses *analyses, LLVMValueRef function);
 // A bound on `direction` × (earlier − later), for two pointers that access an alloca of under 16 MB
 // in a reducible function, over all runs of the first before a run of the second. With a `scope`,
 // which must hold both, only runs in one iteration of it count. INT64_MIN where there are no such
 // runs.
-int64_t bridge_greatest_lead(Analyses *analyses, LLVMValueRef root, OperandOf earlier,
-                             OperandOf later, LoopRef scope, int direction);
+int64_t bridge_greatest_lead(Analyses *analyses, LLVMValueRef root, PointerUse earlier,
+                             PointerUse later, LoopRef scope, int direction);
 
 // trial.cpp
 

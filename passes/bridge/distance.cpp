@@ -128,7 +128,8 @@ struct Distances {
         join = phi->getParent();
       return join != nullptr;
     };
-    if (!behind || !SCEVExprContains(behind, findJoin))
+    // A recurrence after the join would be rebuilt with no-wrap flags that hold on one edge only.
+    if (!behind || !SCEVExprContains(behind, findJoin) || !evolution.dominates(behind, join))
       return INT64_MAX;
     int64_t greatest = INT64_MIN;
     for (const BasicBlock *from : predecessors(join)) {
@@ -145,7 +146,8 @@ struct Distances {
     return greatest;
   }
 
-  int64_t greatestLead(OperandOf earlier, OperandOf later, const Loop *scope, int direction) const {
+  int64_t greatestLead(PointerUse earlier, PointerUse later, const Loop *scope,
+                       int direction) const {
     auto *first = unwrap<Instruction>(earlier.user), *second = unwrap<Instruction>(later.user);
     // The lead is the sum of these two.
     const SCEV *ahead = offsetOf(first->getOperand(earlier.operand), direction);
@@ -184,8 +186,8 @@ bool bridge_is_reducible(Analyses *analyses, LLVMValueRef function) {
       order, analyses->get<LoopAnalysis>(unwrap<Function>(function)));
 }
 
-int64_t bridge_greatest_lead(Analyses *analyses, LLVMValueRef root, OperandOf earlier,
-                             OperandOf later, LoopRef scope, int direction) {
+int64_t bridge_greatest_lead(Analyses *analyses, LLVMValueRef root, PointerUse earlier,
+                             PointerUse later, LoopRef scope, int direction) {
   Function *function = unwrap<Instruction>(root)->getFunction();
   int64_t lead = INT64_MAX;
   for (const bool isNarrow : {false, true}) {

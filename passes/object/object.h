@@ -37,11 +37,6 @@ typedef struct {
 } Access;
 
 typedef struct {
-  LLVMValueRef user;
-  unsigned operand;
-} PointerUse;
-
-typedef struct {
   LLVMValueRef root, function;
   int64_t bytes;
   unsigned alignment;

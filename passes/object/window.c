@@ -23,8 +23,8 @@ static LoopRef scope_of(Pass *pass, const Part *part) {
   return NULL;
 }
 
-static OperandOf pointer_of(const Access *access) {
-  return (OperandOf){access->instruction, access->operand};
+static PointerUse pointer_of(const Access *access) {
+  return (PointerUse){access->instruction, access->operand};
 }
 
 // From the rearmost byte of `later` to the foremost that `write` may have reached by then.

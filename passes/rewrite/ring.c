@@ -3,6 +3,7 @@
 #include "object/window.h"
 #include "rewrite/rewrite.h"
 #include "rewrite/steps.h"
+#include "support/ir.h"
 
 #include <inttypes.h>
 
@@ -28,11 +29,15 @@ static bool fold_part(Pass *pass, Part *part) {
 
 bool fold_windows(Pass *pass, LLVMValueRef function) {
   Layouts layouts = {0};
-  Objects objects = analyse_allocas(pass, function);
-  FOR_EACH (object, objects) {
-    if ((*object)->bytes <= LEAST_ARRAY_BYTES || !may_reshape(pass, *object))
+  FOR_EACH_IN_BLOCK (alloca, LLVMGetEntryBasicBlock(function)) {
+    uint64_t bytes = 0;
+    if (!LLVMIsAAllocaInst(alloca) || !bridge_static_alloca_bytes(alloca, &bytes) ||
+        bytes <= LEAST_ARRAY_BYTES)
       continue;
-    Layout *layout = split_object(pass, *object);
+    Object *object = analyse_object(pass, alloca, bytes, LLVMGetAlignment(alloca));
+    if (!may_reshape(pass, object))
+      continue;
+    Layout *layout = split_object(pass, object);
     bool folds = false;
     FOR_EACH (part, layout->parts)
       folds |= fold_part(pass, part);
