@@ -5,6 +5,7 @@
 #include "obstacles/remedies.h"
 #include "obstacles/trace.h"
 #include "obstacles/uses.h"
+#include "support/call_groups.h"
 #include "support/clone.h"
 #include "support/ir.h"
 
@@ -43,6 +44,16 @@ static bool may_inline(Pass *pass, LLVMValueRef call) {
   return !forbidden && callee != function_of(call) && bridge_can_inline(pass->analyses, call);
 }
 
+// Inlining would peel one level off, whose own objects then call for the next.
+static bool enters_recursion(LLVMValueRef function, LLVMValueRef caller) {
+  FOR_EACH_INSTRUCTION (call, function) {
+    LLVMValueRef callee = visible_callee(call);
+    if (callee && (callee == caller || calls_itself(callee)))
+      return true;
+  }
+  return false;
+}
+
 // These look like escapes in a callee, which sees each of its parameters as another object.
 static bool may_resolve(const Object *view) {
   FOR_EACH (escape, view->escapes)
@@ -79,7 +90,9 @@ static void choose_calls(Inliner *inliner, const Object *object) {
     bool is_new =
         !has_value(&inliner->calls, call->user) && set_add(pass->arena, &counted, call->user);
     FOR_EACH (use, uses) {
-      if (!may_inline(pass, use->call) || !(requested || may_resolve(use->view)))
+      if (!may_inline(pass, use->call) ||
+          !(requested ||
+            (may_resolve(use->view) && !enters_recursion(use->view->function, object->function))))
         return;
       indexed |= has_indexed_access(use->view);
       size += is_new ? count_instructions(use->view->function) : 0;

@@ -4,6 +4,7 @@
 // deleted; one that other modules or function pointers can reach stays as it was.
 #include "spaces/space_ir.h"
 #include "spaces/steps.h"
+#include "support/call_groups.h"
 #include "support/clone.h"
 
 // A variant that some call, or the outside world, runs.
@@ -82,6 +83,9 @@ static Body *choose_target(Program *program, Variant *caller, LLVMValueRef call)
   const Purpose *purpose = purpose_of(&copy);
   Pass own = *pass;
   use_options_of(&own, caller->function);
+  // The levels of a recursion pass different spaces, so its copies multiply.
+  if (purpose && purpose->space != SPACE_SHARED && calls_itself(callee))
+    purpose = NULL;
   unsigned limit = purpose ? own.options.max_clones / (purpose->space == SPACE_SHARED ? 1 : 2) : 0;
   return reserve_clone(pass, limit) ? add_body(program, &program->copies, copy.variant, copy)
                                     : keep_original(program, callee);

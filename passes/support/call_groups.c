@@ -66,3 +66,10 @@ Groups reached_groups(Arena *arena, CallGroup *group, const Map *done) {
   sort_by_rank(&reached);
   return reached;
 }
+
+bool calls_itself(LLVMValueRef function) {
+  FOR_EACH_USE (use, function)
+    if (direct_callee(LLVMGetUser(use)) == function && function_of(LLVMGetUser(use)) == function)
+      return true;
+  return false;
+}

@@ -30,3 +30,6 @@ static inline CallGroup *group_of(const CallGroups *groups, LLVMValueRef functio
 Groups reached_groups(Arena *arena, CallGroup *group, const Map *done);
 
 void sort_by_rank(Groups *groups);
+
+// Direct recursion, for code that changes too often to keep its groups.
+bool calls_itself(LLVMValueRef function);

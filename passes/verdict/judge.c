@@ -102,8 +102,10 @@ static bool try_another_cap(KernelRecord *record, const Footprint *now) {
     registers--;
   // A change of address spaces alone has no forecast gain to pay for a squeeze.
   bool may_squeeze = record->forecast.gain || !record->forecast.stock_time || is_requested(record);
+  // A callee saves the registers that it uses, so more of them spare it nothing.
   bool helps = (registers < now->registers && may_squeeze) ||
-               (registers > now->registers && spills_more(record, now));
+               (registers > now->registers && spills_more(record, now) &&
+                (now->spills > record->limit.stock.spills || !record->limit.stock.callee_spills));
   if (!helps || !record->can_be_capped || record->given ||
       (record->recipe && record->recipe->steps) || registers == record->made.plan.cap.registers ||
       record->caps_tried++ >= MAX_CAPS)
