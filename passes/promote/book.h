@@ -72,6 +72,7 @@ typedef struct {
   Map left_alone;        // By function: why.
   bool is_final;         // The run is on the module itself.
   bool is_whole_program; // No link can follow.
+  bool has_hidden_bound; // ptxas has the flag -maxntid.
 } Book;
 
 // book.c

@@ -40,6 +40,9 @@ const char *spilling_fault(Pass *pass, const Book *book, const KernelRecord *rec
     return "spills go to shared memory only where ptxas can be asked and no link follows";
   if (!pass->options.slices)
     return "the option slices=off leaves spills no shared memory";
+  // ptxas lays these spills out by whole warps, but makes room for just the bound's threads.
+  if (stated_threads(pass, kernel_of(pass, record)) % WARP_THREADS || book->has_hidden_bound)
+    return "under a bound that may not be whole warps, ptxas spills past the end of shared memory";
   unsigned hazards = TRAIT_UNKNOWN_CODE | TRAIT_DYNAMIC_SHARED | TRAIT_WAITS | TRAIT_RECURSES |
                      TRAIT_SETS_REGISTERS | TRAIT_SPILLS_TO_SHARED;
   return record->traits & hazards ? "the kernel can't be told to spill to shared memory" : NULL;

@@ -182,6 +182,7 @@ static void read_flags(Toolkit *toolkit) {
     const char *count = after(name, "maxrregcount");
     if (count && (*count == '=' || i + 1 < toolkit->flags.count))
       toolkit->max_registers = (int)strtol(*count ? count + 1 : toolkit->flags.at[i + 1], NULL, 10);
+    toolkit->bounds_blocks |= starts_with(name, "maxntid");
     if (is_word(flag, "-c") || is_word(name, "compile-only"))
       toolkit->is_relocatable = true;
     else if (!is_word(flag, "-v") && !is_word(name, "verbose") && !is_word(name, "Werror") &&

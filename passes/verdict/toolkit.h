@@ -9,7 +9,7 @@ typedef struct {
   const char *ptxas;   // Null where there is none to ask,
   const char *absence; // and why.
   CommandLine flags;
-  bool is_relocatable;
+  bool is_relocatable, bounds_blocks;
   int max_registers; // From -maxrregcount; 0 where there is none.
 } Toolkit;
 

@@ -155,6 +155,7 @@ static Toolkit open_records(Pass *pass, Book *book, const Map *functions) {
   if (summarise_records(pass, book, functions)) {
     toolkit = find_toolkit(pass);
     book->is_whole_program = toolkit.ptxas && !toolkit.is_relocatable;
+    book->has_hidden_bound = toolkit.bounds_blocks;
     take_limits(pass, book, toolkit.is_relocatable, toolkit.max_registers);
   }
   return toolkit;
@@ -183,6 +184,7 @@ static bool open_tuning(Pass *pass, Book *book, Toolkit *toolkit) {
     return false;
   }
   book->is_whole_program = !toolkit->is_relocatable;
+  book->has_hidden_bound = toolkit->bounds_blocks;
   summarise_records(pass, book, NULL);
   select_for_tuning(pass, book);
   take_limits(pass, book, toolkit->is_relocatable, toolkit->max_registers);
