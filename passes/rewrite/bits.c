@@ -118,9 +118,14 @@ LLVMValueRef build_splat(Pass *pass, LLVMValueRef byte, int64_t bytes) {
 }
 
 LLVMValueRef build_pick(Pass *pass, LLVMValueRef *values, int64_t count, LLVMValueRef index) {
+  // For three, as along the axes of space, the comparisons of a write serve as well as the bits.
+  bool compares = count == 3;
   for (int64_t bit = 1; count > 1; bit *= 2, count = (count + 1) / 2) {
-    LLVMValueRef is_odd = LLVMBuildIsNotNull(
-        pass->builder, LLVMBuildAnd(pass->builder, index, constant_i32(pass, bit), ""), "");
+    LLVMValueRef mask = constant_i32(pass, bit);
+    LLVMValueRef is_odd =
+        compares
+            ? LLVMBuildICmp(pass->builder, LLVMIntEQ, index, mask, "")
+            : LLVMBuildIsNotNull(pass->builder, LLVMBuildAnd(pass->builder, index, mask, ""), "");
     for (int64_t i = 0; i < count; i += 2)
       values[i / 2] = i + 1 == count
                           ? values[i]

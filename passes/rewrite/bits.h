@@ -27,5 +27,5 @@ LLVMValueRef build_frozen(Pass *pass, LLVMValueRef value);
 // An integer of up to 8 bytes, each of them `byte`.
 LLVMValueRef build_splat(Pass *pass, LLVMValueRef byte, int64_t bytes);
 
-// values[index], through a tree of selects on the bits of an i32 index. Overwrites `values`.
+// values[index], through a tree of selects on an i32 index. Overwrites `values`.
 LLVMValueRef build_pick(Pass *pass, LLVMValueRef *values, int64_t count, LLVMValueRef index);
