@@ -12,6 +12,7 @@ typedef struct {
   Map owners;       // A pointer, to the first slot that was found to lead to it.
   uint64_t *reach;  // For each slot, the end of the bytes that must stay with it.
   bool *holds_trig; // For each slot, whether libdevice's argument reduction fills it.
+  uint64_t *needs;  // For each slot, the alignment that its uses may rely on.
   const Slot *observed;
 } Survey;
 
@@ -72,10 +73,21 @@ static bool is_observed(const Survey *survey, const Slot *slot, LLVMValueRef int
   return false;
 }
 
+static uint64_t alignment_in_depot(const Function *function, uint64_t offset) {
+  uint64_t bits = offset | function->depot->variable.alignment;
+  return bits & -bits;
+}
+
 static void note_use(Survey *survey, const Slot *slot, LLVMUseRef use) {
   LLVMValueRef user = LLVMGetUser(use);
   unsigned operand = bridge_operand_number(use);
-  if (LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && operand == 1)) {
+  bool is_access = LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && operand == 1);
+  uint64_t *need = &survey->needs[slot - survey->function->slots.at];
+  if (is_access)
+    *need = MAX(*need, alignment_in_depot(survey->function, LLVMGetAlignment(user)));
+  else if (!map_get(&survey->owners, user) && !LLVMIsAICmpInst(user))
+    *need = MAX(*need, alignment_in_depot(survey->function, slot->offset));
+  if (is_access) {
     note_access(survey, slot, LLVMGetUsedValue(use), accessed_type(user));
     if (operand == 1)
       survey->holds_trig[slot - survey->function->slots.at] |=
@@ -133,13 +145,16 @@ static void build_group(const Survey *survey, size_t first, size_t end) {
   Pass *pass = function->pass;
   const Slot *slots = function->slots.at;
   const Variable *depot = &function->depot->variable;
-  uint64_t begin = slots[first].offset;
+  // A later slot may be more aligned than the first, and must stay so.
+  uint64_t alignment = alignment_in_depot(function, slots[first].offset);
+  for (size_t i = first; i < end; i++)
+    alignment = MAX(alignment, survey->needs[i]);
+  uint64_t begin = slots[first].offset & -alignment;
   uint64_t bytes = (end < function->slots.count ? slots[end].offset : depot->bytes) - begin;
-  uint64_t alignment = begin | depot->alignment;
   build_before(pass, function->depot->pointer);
   LLVMValueRef alloca = LLVMBuildAlloca(pass->builder, byte_array_type(pass, bytes),
                                         format_text(pass->arena, "depot+%" PRIu64, begin));
-  LLVMSetAlignment(alloca, (unsigned)(alignment & -alignment));
+  LLVMSetAlignment(alloca, (unsigned)alignment);
   if (end == first + 1 && survey->holds_trig[first] && bytes < TRIG_TABLE_BYTES + depot->alignment)
     set_tag(pass, alloca, TAG_LIBRARY, "libdevice");
   for (const Slot *slot = slots + first; slot < slots + end; slot++) {
@@ -172,6 +187,7 @@ void split_depot(Function *function) {
   Arena *arena = function->pass->arena;
   Survey survey = {.function = function,
                    .reach = NEW(arena, uint64_t, count),
+                   .needs = NEW(arena, uint64_t, count),
                    .holds_trig = NEW(arena, bool, count)};
   LLVMInstructionEraseFromParent(function->slot_holder);
   bridge_invalidate(function->pass->analyses, function->value);
