@@ -51,6 +51,14 @@ const Recipe recipes[] = {
     {.steps = 1, .spills_to_shared = true},
     {.keeps_code = true, .steps = 3},
     {.keeps_code = true, .steps = 3, .spills_to_shared = true},
+    {.threads = 192, .has_second_body = true},
+    {.threads = 96, .has_second_body = true, .steps = STEP_UP},
+    {.threads = 64, .has_second_body = true, .steps = STEP_UP},
+    {.threads = 256, .steps = STEP_UP},
+    {.threads = 128, .has_second_body = true, .spares_unrolled = true, .rest = REST_REGISTERS},
+    {.rest = REST_REGISTERS, .steps = STEP_UP},
+    {.rest = REST_REGISTERS, .hot_bytes = 16, .spills_to_shared = true},
+    {.rest = REST_REGISTERS, .hot_bytes = 32},
 };
 
 const size_t recipe_count = COUNT_OF(recipes);
