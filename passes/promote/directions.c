@@ -125,9 +125,8 @@ static void cap_kernel(Pass *pass, const Book *book, KernelRecord *record, const
       (!record->is_blind || record->limit.most == MAX_THREAD_REGISTERS))
     threads = 0;
   // Under part of a warp, ptxas would make too little room for the spills that the user asks for.
-  if (threads % WARP_THREADS && record->traits & TRAIT_SPILLS_TO_SHARED &&
-      !has_trait(now, TRAIT_SLAB))
-    threads = 0;
+  if (record->traits & TRAIT_SPILLS_TO_SHARED && !has_trait(now, TRAIT_SLAB))
+    threads = (int)round_up(threads, WARP_THREADS);
   // A bound would overrule -maxrregcount.
   if (threads && record->limit.build_most && record->can_be_capped && !cap.registers)
     cap.registers = record->limit.most;

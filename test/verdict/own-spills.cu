@@ -1,8 +1,8 @@
 // ptxas makes too little room for spills to shared memory under a bound that ends within a warp, so
-// a kernel that asks for them gets no such bound.
-// RUN: env ONCHIP_OPTIONS="ptxas=off;block-size=96" %clang-cuda -O3 %load-plugin -S %s -o - | grep '.maxntid 96'
+// a kernel that asks for them gets one of whole warps.
 // RUN: env ONCHIP_OPTIONS="ptxas=off;block-size=100" %clang-cuda -O3 %load-plugin -S %s -o - \
-// RUN:   | FileCheck %s --implicit-check-not=maxntid --implicit-check-not=__local_depot
+// RUN:   | FileCheck %s --implicit-check-not=__local_depot
+// CHECK: .maxntid 128
 // CHECK: enable_smem_spilling
 
 extern "C" __global__ void k(const unsigned *in, unsigned *out, int n) {

@@ -73,9 +73,22 @@ static bool is_observed(const Survey *survey, const Slot *slot, LLVMValueRef int
   return false;
 }
 
+static bool is_passed(LLVMValueRef integer) {
+  FOR_EACH_USE (use, integer)
+    if (LLVMIsACallInst(LLVMGetUser(use)))
+      return true;
+  return false;
+}
+
 static uint64_t alignment_in_depot(const Function *function, uint64_t offset) {
   uint64_t bits = offset | function->depot->variable.alignment;
   return bits & -bits;
+}
+
+// Other code may then access any part of the slots that stay together, at any alignment.
+static bool hands_on(const Survey *survey, const Slot *slot, LLVMValueRef user) {
+  return LLVMIsAPtrToIntInst(user) ? is_observed(survey, slot, user) || is_passed(user)
+                                   : !map_get(&survey->owners, user) && !LLVMIsAICmpInst(user);
 }
 
 static void note_use(Survey *survey, const Slot *slot, LLVMUseRef use) {
@@ -85,8 +98,8 @@ static void note_use(Survey *survey, const Slot *slot, LLVMUseRef use) {
   uint64_t *need = &survey->needs[slot - survey->function->slots.at];
   if (is_access)
     *need = MAX(*need, alignment_in_depot(survey->function, LLVMGetAlignment(user)));
-  else if (!map_get(&survey->owners, user) && !LLVMIsAICmpInst(user))
-    *need = MAX(*need, alignment_in_depot(survey->function, slot->offset));
+  else if (hands_on(survey, slot, user))
+    *need = survey->function->depot->variable.alignment;
   if (is_access) {
     note_access(survey, slot, LLVMGetUsedValue(use), accessed_type(user));
     if (operand == 1)
@@ -152,8 +165,9 @@ static void build_group(const Survey *survey, size_t first, size_t end) {
   uint64_t begin = slots[first].offset & -alignment;
   uint64_t bytes = (end < function->slots.count ? slots[end].offset : depot->bytes) - begin;
   build_before(pass, function->depot->pointer);
-  LLVMValueRef alloca = LLVMBuildAlloca(pass->builder, byte_array_type(pass, bytes),
-                                        format_text(pass->arena, "depot+%" PRIu64, begin));
+  LLVMValueRef alloca =
+      LLVMBuildAlloca(pass->builder, byte_array_type(pass, bytes),
+                      format_text(pass->arena, "depot+%" PRIu64, slots[first].offset));
   LLVMSetAlignment(alloca, (unsigned)alignment);
   if (end == first + 1 && survey->holds_trig[first] && bytes < TRIG_TABLE_BYTES + depot->alignment)
     set_tag(pass, alloca, TAG_LIBRARY, "libdevice");
