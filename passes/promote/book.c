@@ -29,6 +29,16 @@ Book start_book(Pass *pass) {
   return book;
 }
 
+void drop_deleted_records(Pass *pass, Book *book) {
+  size_t kept = 0;
+  FOR_EACH (record, book->records)
+    if (kernel_of(pass, *record))
+      book->records.at[kept++] = *record;
+    else
+      map_put(book->arena, &book->by_name, (*record)->made.name, NULL);
+  book->records.count = kept;
+}
+
 KernelRecord *record_of(const Book *book, LLVMValueRef function) {
   return function ? map_get(&book->by_name, intern_text(book->host, name_of(function))) : NULL;
 }

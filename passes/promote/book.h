@@ -78,6 +78,7 @@ typedef struct {
 // book.c
 
 Book start_book(Pass *pass);
+void drop_deleted_records(Pass *pass, Book *book);
 KernelRecord *add_record(Pass *pass, Book *book, LLVMValueRef function);
 // Each gives null where there is none.
 KernelRecord *record_of(const Book *book, LLVMValueRef function);

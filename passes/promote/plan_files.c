@@ -87,7 +87,7 @@ static void hand_out_options(Pass *pass, const Book *book, const CallGroups *gro
 }
 
 // A candidate shared no callee, and its plan must give the code that was timed.
-static void isolate_measured(Pass *pass, const Book *book, const CallGroups *groups) {
+static void isolate_measured(Pass *pass, Book *book, const CallGroups *groups) {
   ValueSet originals = {0};
   FOR_EACH (record, book->records) {
     LLVMValueRef kernel = kernel_of(pass, *record);
@@ -99,6 +99,8 @@ static void isolate_measured(Pass *pass, const Book *book, const CallGroups *gro
     isolate_kernel(pass, group_of(groups, kernel), kernel, options_for(pass->arena, *record));
   }
   delete_superseded(pass, &originals);
+  // An inline function had a record, since other files could have called it.
+  drop_deleted_records(pass, book);
 }
 
 bool read_plan_file(Pass *pass, Book *book) {
