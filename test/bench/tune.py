@@ -80,7 +80,7 @@ def run(args: argparse.Namespace, rest: list[str]) -> int:
         plan = args.folder / f"{route}plan.json"
         plan.unlink(missing_ok=True)
         program = [sys.executable, __file__, "launch", args.folder, "--filter", args.filter]
-        # clang may fuse differently where a kernel states a tolerance, and run.py checks each winner.
+        # clang may fuse otherwise where a kernel states a tolerance; run.py checks each winner.
         lenience = [] if route else ["--keep-differing"]
         command = [args.onchip, "tune", "-o", plan, f"--budget={AMPLE_SECONDS}", *lenience]
         command += ["--", *program]

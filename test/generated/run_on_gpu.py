@@ -95,8 +95,8 @@ def run_versions(cubins: dict[str, Path], launches: list[str]) -> tuple[int, lis
     ]
 
 
-def run_batch(batch: Path, arch: str, scratch: Path) -> tuple[int, int, list[str]]:
-    """Returns the launches compared, those skipped, and the failures.
+def run_batch(batch: Path, arch: str, scratch: Path) -> tuple[int, int, int]:
+    """Counts the launches compared, those skipped, and the failures, which it prints at once.
 
     After a fault a context runs nothing more, so each attempt has a process of its own.
     """
@@ -104,6 +104,7 @@ def run_batch(batch: Path, arch: str, scratch: Path) -> tuple[int, int, list[str
     with ThreadPoolExecutor() as threads:
         unpacked = threads.map(lambda packed: unpack(packed, scratch, arch), versions)
         cubins = {cubin.name.split(".")[1]: cubin for cubin in unpacked}
+    print(f"{batch.stem}: assembled", flush=True)
     launches = json.loads(batch.read_text())
     total = len(launches)
     faults: list[str] = []
@@ -111,7 +112,9 @@ def run_batch(batch: Path, arch: str, scratch: Path) -> tuple[int, int, list[str
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             result = pool.submit(run_versions, cubins, launches).result()
         if not isinstance(result, Fault):
-            return result[0], total - result[0], faults + result[1]
+            failures = faults + result[1]
+            print(*failures, f"{batch.stem}: {result[0]} launches compared", sep="\n", flush=True)
+            return result[0], total - result[0], len(failures)
         launches.remove(result.launch)
         if result.version == "stock":
             print(f"{result.launch}: skipped, as the stock build faults: {result.message}")
@@ -125,10 +128,8 @@ def main() -> int:
     arch = f"sm_{cp.cuda.Device().compute_capability}"
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(PROCESSES) as pool:
         results = list(pool.map(lambda batch: run_batch(batch, arch, Path(scratch)), batches))
-    launches = sum(result[0] for result in results)
-    failures = [failure for result in results for failure in result[2]]
-    skipped = sum(result[1] for result in results)
-    print(*failures, f"{launches} launches ({skipped} skipped), {len(failures)} failures", sep="\n")
+    launches, skipped, failures = (sum(result[i] for result in results) for i in range(3))
+    print(f"{launches} launches ({skipped} skipped), {failures} failures")
     return 1 if failures or not launches else 0
 
 
