@@ -246,7 +246,7 @@ def narrow_rows(s: Scope, _: Array) -> str:
     steps = (s.pick(f"{cell()} = h >> 7 & {mask};", f"MIX({cell()});") for _ in range(8))
     return (
         f"{{ {kind} v[{rows}][{width}];\n  for (u32 x = 0; x < {rows}; x++) {{ MIX(x);"
-        f" for (u32 j = 0; j < {width}; j++) v[x][j] = h >> j & {mask}; }}\n"
+        f" for (u32 j = 0; j < {width}; j++) v[x][j] = h >> j % 32 & {mask}; }}\n"
         f"  for (int j = 0; j < n; j++) {{ u32 x = {s.index(rows)}, y = h % {rows};"
         f" {' '.join(steps)} }} }}"
     )
