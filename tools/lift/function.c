@@ -238,6 +238,18 @@ static void check_parameter_addresses(Function *function) {
       refuse(function, &parameter_address, (Span){0});
 }
 
+// For each loop, LLVM's scalar evolution reads the exit conditions of all the loops before it.
+static void check_loop_count(Function *function) {
+  enum { MAX_LOOPS = 250 };
+  int loops = 0;
+  function->line = NULL;
+  FOR_EACH_BLOCK (block, function->value) {
+    LoopRef loop = bridge_loop_of(function->pass->analyses, block);
+    if (loop && bridge_loop_header(loop) == block && ++loops > MAX_LOOPS)
+      refuse(function, &too_long, (Span){0});
+  }
+}
+
 static void build_ssa(Function *function) {
   Analyses *analyses = function->pass->analyses;
   FOR_EACH (block, function->rolled_loops)
@@ -266,6 +278,7 @@ LLVMValueRef lift_function(Function *function, uint64_t pointers) {
     return NULL;
   }
   build_function(function, pointers);
+  check_loop_count(function);
   build_ssa(function);
   return function->value;
 }

@@ -14,7 +14,8 @@ const Reason callee_static = {"ptx-static", "a function declares a static variab
                               "declare the variable outside the function"};
 const Reason parameter_address = {"ptx-parameter", "the address of a parameter is used as a number",
                                   "index the parameter directly"};
-const Reason too_long = {"ptx-too-long", "a function has more than 30,000 instructions",
+const Reason too_long = {"ptx-too-long",
+                         "a function has more than 30,000 instructions or 250 loops",
                          "unroll less, or split the function"};
 const Reason debug_build = {"ptx-debug", "the module was built for a debugger",
                             "use -lineinfo in place of -G"};
