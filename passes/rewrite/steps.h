@@ -20,6 +20,8 @@ bool expand_lengths(Pass *pass, LLVMValueRef function);
 bool fold_windows(Pass *pass, LLVMValueRef function);
 // Under the option hot-bytes, gives the start of each large indexed array an alloca of its own.
 bool divide_hot_ends(Pass *pass, LLVMValueRef function);
+// After arrays have gone to registers, lets each cell carry out an indexed update for itself.
+void update_cells_in_place(Pass *pass, LLVMValueRef function);
 // Keeps more bytes of global memory in flight, in a function whose arrays have left local memory.
 void widen_streams(Pass *pass, LLVMValueRef function);
 

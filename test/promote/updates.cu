@@ -1,0 +1,74 @@
+// In registers, each cell carries out an indexed update for itself.
+// RUN: env ONCHIP_OPTIONS=place=registers %clang-cuda -O3 %load-plugin -S %s -o %t.ptx
+// RUN: FileCheck %s --implicit-check-not=__local_depot < %t.ptx
+// RUN: %ptxas-verify %t.ptx
+// RUN: %compare %s
+// RUN: %compare %s --through-ptx --places registers
+
+// RUN: %clang-cuda -O3 -S %s -o %t.stock.ptx
+// RUN: env ONCHIP_OPTIONS=place=registers %onchip compile %t.stock.ptx -o %t.lifted.ptx
+// RUN: FileCheck %s --check-prefix=LIFTED < %t.lifted.ptx
+
+#include "Inputs/thread.h"
+
+#define EACH_INPUT _Pragma("nounroll") for (int i = 0; i < n; i++)
+
+// No pick is left: one select for each cell, which ptxas turns into a predicate.
+// CHECK-LABEL: .entry counts(
+// CHECK: .pragma "nounroll"
+// CHECK-COUNT-4: selp.b32
+// CHECK-NOT: selp
+// LAUNCH: block=64 args=words,out,100
+extern "C" __global__ void counts(const unsigned *in, unsigned *out, int n) {
+  unsigned count[4] = {};
+  EACH_INPUT count[in[i * 128 + thread()] % 4]++;
+  out[thread()] = count[0] + 7 * count[1] + 49 * count[2] + 343 * count[3];
+}
+
+// The other operand's pick has the same index, and goes too.
+// CHECK-LABEL: .entry strides(
+// CHECK: .pragma "nounroll"
+// CHECK-COUNT-4: selp.{{[bf]}}32
+// CHECK-NOT: selp
+// LIFTED-LABEL: .entry strides(
+// LIFTED-COUNT-4: sub.rn.f32
+// LAUNCH: block=64 args=words,floats,out,100
+extern "C" __global__ void strides(const unsigned *in, const float *by, float *out, int n) {
+  float at[4] = {}, step[4] = {by[0], by[1], by[2], by[3]};
+  EACH_INPUT {
+    unsigned axis = in[i * 128 + thread()] % 4;
+    at[axis] = step[axis] - at[axis];
+  }
+  for (int axis = 0; axis < 4; axis++)
+    out[4 * thread() + axis] = at[axis];
+}
+
+// CHECK-LABEL: .entry two_steps(
+// CHECK: .pragma "nounroll"
+// CHECK-COUNT-4: selp.b32
+// CHECK-NOT: selp
+// LAUNCH: block=64 args=words,out,100
+extern "C" __global__ void two_steps(const unsigned *in, unsigned *out, int n) {
+  unsigned hash[4] = {in[0], in[1], in[2], in[3]};
+  EACH_INPUT {
+    unsigned word = in[i * 128 + thread()];
+    hash[word % 4] = hash[word % 4] * 33 ^ word;
+  }
+  out[thread()] = hash[0] + 7 * hash[1] + 49 * hash[2] + 343 * hash[3];
+}
+
+// Another cell, one that has changed since it was read, and a sum that is needed again.
+// CHECK-LABEL: .entry others(
+// LAUNCH: block=64 args=words,out,100
+extern "C" __global__ void others(const unsigned *in, unsigned *out, int n) {
+  unsigned cell[4] = {in[0], in[1], in[2], in[3]}, total = 0;
+  EACH_INPUT {
+    unsigned word = in[i * 128 + thread()], j = word % 4, k = word / 4 % 4;
+    cell[j] = cell[j ^ 1] + word;
+    unsigned old = cell[k];
+    cell[j] -= i;
+    cell[k] = old ^ word;
+    total = total * 3 + (cell[word / 16 % 4] += cell[j]);
+  }
+  out[thread()] = total + cell[0] + 7 * cell[1] + 49 * cell[2] + 343 * cell[3];
+}
