@@ -97,6 +97,9 @@ bool has_internal_linkage(LLVMValueRef global) {
 }
 
 bool is_disposable(LLVMValueRef global) {
+  // Dropping constants reads every use, and callers may ask once for each.
+  if (LLVMGetFirstUse(global) && LLVMIsAInstruction(LLVMGetUser(LLVMGetFirstUse(global))))
+    return false;
   bridge_drop_unused_constants(global);
   return !LLVMGetFirstUse(global) && bridge_is_discardable(global);
 }

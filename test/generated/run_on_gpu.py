@@ -5,7 +5,6 @@ Needs CuPy, and ptxas unless the export holds cubins.
 
 # mypy: disable-error-code="import-not-found,import-untyped"
 
-import io
 import json
 import lzma
 import math
@@ -14,7 +13,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,11 +22,13 @@ from typing import Any
 import cupy as cp
 import numpy as np
 
-PROCESSES = 8  # Each holds its own stack for every thread of the GPU.
+LAUNCH_SECONDS = 5
 BLOCKS = 4
 OUTPUT_WORDS = BLOCKS * 1024
 UNWRITTEN = 0xDEAD
 STACK_BYTES = 8192  # The driver can't work out what recursion needs.
+
+modules: list[Any] = []  # Unloading one would wait for a kernel that never ends.
 
 
 @dataclass
@@ -51,9 +53,17 @@ def unpack(packed: Path, scratch: Path, arch: str) -> Path:
     return cubin
 
 
+def await_launch() -> None:
+    deadline = time.monotonic() + LAUNCH_SECONDS
+    while not cp.cuda.Stream.null.done:
+        if time.monotonic() > deadline:
+            raise RuntimeError(f"it runs for more than {LAUNCH_SECONDS} s")
+
+
 def run_module(cubin: Path, launches: list[str], words: Any) -> Any:
     """Returns a row of output for each launch, left unwritten if the block is too large."""
     module = cp.RawModule(path=str(cubin))
+    modules.append(module)
     source = cp.asarray(words)
     parameter = np.frombuffer(words[:32].tobytes(), np.dtype([("words", np.uint32, 32)]))
     outputs = cp.full((len(launches), OUTPUT_WORDS), UNWRITTEN, cp.uint32)
@@ -66,7 +76,7 @@ def run_module(cubin: Path, launches: list[str], words: Any) -> Any:
             kernel = module.get_function(name)
             if math.prod(block) <= kernel.max_threads_per_block:
                 kernel((BLOCKS,), block, arguments, shared_mem=int(settings.get("dynamic", 0)))
-            cp.cuda.Device().synchronize()
+            await_launch()
         except RuntimeError as error:
             raise FaultError(launch, str(error)) from None
     return outputs.get()
@@ -81,7 +91,6 @@ def run_versions(cubins: dict[str, Path], launches: list[str]) -> tuple[int, lis
         try:
             outputs[version] = run_module(cubins[version], launches, words)
         except FaultError as error:
-            sys.stderr = io.StringIO()  # Each module would complain that it can't unload.
             return Fault(version, *error.args)
     expected = outputs.pop("stock")
     # A launch that the stock build's registers don't allow has no reference.
@@ -95,39 +104,50 @@ def run_versions(cubins: dict[str, Path], launches: list[str]) -> tuple[int, lis
     ]
 
 
-def run_batch(batch: Path, arch: str, scratch: Path) -> tuple[int, int, int]:
-    """Counts the launches compared, those skipped, and the failures, which it prints at once.
+def assemble(batch: Path, arch: str, scratch: Path) -> dict[str, Path]:
+    cubins = (unpack(packed, scratch, arch) for packed in batch.parent.glob(f"{batch.stem}.*.xz"))
+    return {cubin.name.split(".")[1]: cubin for cubin in cubins}
 
-    After a fault a context runs nothing more, so each attempt has a process of its own.
-    """
-    versions = list(batch.parent.glob(f"{batch.stem}.*.xz"))
-    with ThreadPoolExecutor() as threads:
-        unpacked = threads.map(lambda packed: unpack(packed, scratch, arch), versions)
-        cubins = {cubin.name.split(".")[1]: cubin for cubin in unpacked}
-    print(f"{batch.stem}: assembled", flush=True)
+
+class Runner:
+    """After a fault a context runs nothing more, so its process gives way to a new one."""
+
+    def __init__(self) -> None:
+        self.process = multiprocessing.get_context("spawn").Pool(1)
+
+    def run(self, cubins: dict[str, Path], launches: list[str]) -> tuple[int, list[str]] | Fault:
+        result = self.process.apply(run_versions, (cubins, launches))
+        if isinstance(result, Fault):
+            self.process.terminate()
+            self.process = multiprocessing.get_context("spawn").Pool(1)
+        return result
+
+
+def run_batch(runner: Runner, batch: Path, cubins: dict[str, Path]) -> tuple[int, int, int]:
+    """Counts the launches compared, those skipped, and the failures, which it prints at once."""
     launches = json.loads(batch.read_text())
     total = len(launches)
-    faults: list[str] = []
-    while True:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            result = pool.submit(run_versions, cubins, launches).result()
-        if not isinstance(result, Fault):
-            failures = faults + result[1]
-            print(*failures, f"{batch.stem}: {result[0]} launches compared", sep="\n", flush=True)
-            return result[0], total - result[0], len(failures)
+    faults = 0
+    while isinstance(result := runner.run(cubins, launches), Fault):
         launches.remove(result.launch)
-        if result.version == "stock":
-            print(f"{result.launch}: skipped, as the stock build faults: {result.message}")
-        else:
-            faults.append(f"{result.launch}: place={result.version} faults: {result.message}")
+        is_ours = result.version != "stock"
+        faults += is_ours
+        who = f"place={result.version}" if is_ours else "skipped, as the stock build"
+        print(f"{result.launch}: {who} faults: {result.message}", flush=True)
+    compared, failures = result
+    print(*failures, f"{batch.stem}: {compared} launches compared", sep="\n", flush=True)
+    return compared, total - compared, faults + len(failures)
 
 
 def main() -> int:
     folder = Path(__file__).resolve().parent
     batches = sorted(folder.glob("*.json"), key=lambda path: int(path.stem))
     arch = f"sm_{cp.cuda.Device().compute_capability}"
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(PROCESSES) as pool:
-        results = list(pool.map(lambda batch: run_batch(batch, arch, Path(scratch)), batches))
+    runner = Runner()
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
+        assembled = pool.map(lambda batch: assemble(batch, arch, Path(scratch)), batches)
+        results = [run_batch(runner, *pair) for pair in zip(batches, assembled, strict=True)]
+    runner.process.terminate()
     launches, skipped, failures = (sum(result[i] for result in results) for i in range(3))
     print(f"{launches} launches ({skipped} skipped), {failures} failures")
     return 1 if failures or not launches else 0
