@@ -168,6 +168,8 @@ void bridge_move_before(LLVMValueRef instruction, LLVMValueRef before);
 void bridge_make_unreachable(LLVMValueRef instruction);
 bool bridge_remove_unreachable_blocks(LLVMValueRef function);
 void bridge_drop_poison_flags(LLVMValueRef instruction);
+// Drops what makes an undefined operand or result undefined behaviour, such as `noundef`.
+void bridge_make_speculative(LLVMValueRef instruction);
 // An internal function of its own, with its own debug description.
 LLVMValueRef bridge_clone_function(LLVMValueRef function, const char *suffix);
 // A scratch copy to try a change on. Either bridge_adopt_draft or bridge_delete_function ends it.

@@ -48,6 +48,10 @@ bool bridge_remove_unreachable_blocks(LLVMValueRef function) {
   return removeUnreachableBlocks(*unwrap<Function>(function));
 }
 
+void bridge_make_speculative(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata();
+}
+
 void bridge_drop_poison_flags(LLVMValueRef instruction) {
   unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags();
 }

@@ -7,29 +7,31 @@
 #include "support/ir.h"
 #include "support/opaque.h"
 
-enum { MAX_CONDITION_DEPTH = 2, MAX_PICK_DEPTH = 10 };
+enum { MAX_CONDITION_DEPTH = 2, MAX_PICK_DEPTH = 10, MAX_CELLS_FOR_TWO_STEPS = 8 };
 
-// What holds where a cell takes the new value.
+// select(index == number, update, cell)
 typedef struct {
-  LLVMValueRef index, number;
-} Premise;
+  LLVMValueRef select, index, number, cell;
+} Offer;
 
-// Null unless the premise makes it a constant.
-static LLVMValueRef evaluate(LLVMValueRef value, Premise premise, int depth) {
-  if (value == premise.index)
-    return premise.number;
+typedef VECTOR(Offer) Offers;
+
+// Null unless it is a constant where the cell takes the offer.
+static LLVMValueRef evaluate(LLVMValueRef value, const Offer *offer, int depth) {
+  if (value == offer->index)
+    return offer->number;
   if (LLVMIsAConstantInt(value))
     return value;
   if (!depth || !(LLVMIsAICmpInst(value) || LLVMIsABinaryOperator(value)))
     return NULL;
-  LLVMValueRef operands[] = {evaluate(LLVMGetOperand(value, 0), premise, depth - 1),
-                             evaluate(LLVMGetOperand(value, 1), premise, depth - 1)};
+  LLVMValueRef operands[] = {evaluate(LLVMGetOperand(value, 0), offer, depth - 1),
+                             evaluate(LLVMGetOperand(value, 1), offer, depth - 1)};
   return operands[0] && operands[1] ? LLVMIsAConstantInt(bridge_fold(value, operands)) : NULL;
 }
 
-static LLVMValueRef follow_pick(LLVMValueRef value, Premise premise) {
+static LLVMValueRef follow_pick(LLVMValueRef value, const Offer *offer) {
   for (int depth = 0; depth < MAX_PICK_DEPTH && LLVMIsASelectInst(value); depth++) {
-    LLVMValueRef condition = evaluate(LLVMGetOperand(value, 0), premise, MAX_CONDITION_DEPTH);
+    LLVMValueRef condition = evaluate(LLVMGetOperand(value, 0), offer, MAX_CONDITION_DEPTH);
     if (!condition)
       break;
     value = LLVMGetOperand(value, LLVMIsNull(condition) ? 2 : 1);
@@ -37,8 +39,8 @@ static LLVMValueRef follow_pick(LLVMValueRef value, Premise premise) {
   return value;
 }
 
-// ptxas predicates no wider one. Lifted floating point must state its rounding, or else a copy
-// might fuse otherwise than the original.
+// ptxas predicates no wider one. A copy of a product of floats, or of lifted arithmetic that states
+// no rounding, might fuse otherwise than the original.
 static bool is_one_instruction(Pass *pass, LLVMValueRef value) {
   static const char *const intrinsics[] = {
       "llvm.fma.",  "llvm.fmuladd.", "llvm.nvvm.fma.rn.", "llvm.smin.",   "llvm.smax.",
@@ -56,84 +58,112 @@ static bool is_one_instruction(Pass *pass, LLVMValueRef value) {
   case LLVMXor:
   case LLVMFAdd:
   case LLVMFSub:
-  case LLVMFMul:
     return true;
   default:
     return (direct_callee(value) && starts_with_any(name_of(direct_callee(value)), intrinsics)) ||
-           IS_PTX_OF(value, "add.rn", "sub.rn", "mul.rn", "fma.rn", "min.", "max.");
+           (bridge_ptx_source(pass->analyses) &&
+            IS_PTX_OF(value, "add.rn", "sub.rn", "mul.rn", "fma.rn", "min.", "max."));
   }
 }
 
-// The operand that the premise makes that cell, or null.
-static LLVMValueRef pick_of(LLVMValueRef operation, LLVMValueRef cell, Premise premise) {
+// The operand that is the cell itself where it takes the offer, or null.
+static LLVMValueRef pick_of(LLVMValueRef operation, const Offer *offer) {
   for (int i = 0; i < LLVMGetNumOperands(operation); i++) {
     LLVMValueRef operand = LLVMGetOperand(operation, i);
-    if (operand != cell && follow_pick(operand, premise) == cell)
+    if (operand != offer->cell && follow_pick(operand, offer) == offer->cell)
       return operand;
   }
   return NULL;
 }
 
-static bool has_one_use(LLVMValueRef value) {
-  return !LLVMGetNextUse(LLVMGetFirstUse(value));
+// A product fuses with a sum only within one block, so the offers are those in the update's own.
+static Offers find_offers(Pass *pass, LLVMValueRef update) {
+  Offers offers = {0};
+  FOR_EACH_USE (use, update) {
+    LLVMValueRef select = LLVMIsASelectInst(LLVMGetUser(use));
+    LLVMValueRef test = select ? LLVMIsAICmpInst(LLVMGetOperand(select, 0)) : NULL;
+    if (test && LLVMGetICmpPredicate(test) == LLVMIntEQ &&
+        LLVMIsAConstantInt(LLVMGetOperand(test, 1)) && LLVMGetOperandUse(select, 1) == use &&
+        LLVMGetInstructionParent(select) == LLVMGetInstructionParent(update))
+      PUSH(pass->arena, &offers,
+           {select, LLVMGetOperand(test, 0), LLVMGetOperand(test, 1), LLVMGetOperand(select, 2)});
+  }
+  return offers;
 }
 
-// Two steps for each cell, as in (a[i] + 1) & 15, pay only if the pick dies. Copies of a product
-// and a sum of floats might fuse otherwise.
-static LLVMValueRef first_step_of(Pass *pass, LLVMValueRef update, LLVMValueRef cell,
-                                  Premise premise) {
+static size_t count_uses(LLVMValueRef value) {
+  size_t count = 0;
+  FOR_EACH_USE (use, value)
+    count++;
+  return count;
+}
+
+// Two steps for each cell, as in (a[i] + 1) & 15, pay only for a few cells whose pick then dies.
+static LLVMValueRef first_step_of(Pass *pass, LLVMValueRef update, const Offers *offers) {
+  if (offers->count > MAX_CELLS_FOR_TWO_STEPS || count_uses(update) > offers->count ||
+      pick_of(update, offers->at))
+    return NULL;
   for (int i = 0; i < LLVMGetNumOperands(update); i++) {
     LLVMValueRef step = LLVMGetOperand(update, i);
     if (LLVMTypeOf(step) != integer_type(pass, 32) || !is_one_instruction(pass, step))
       continue;
-    LLVMValueRef pick = pick_of(step, cell, premise);
-    if (pick && has_one_use(pick) && has_one_use(step) && !pick_of(update, cell, premise))
+    LLVMValueRef pick = pick_of(step, offers->at);
+    if (pick && count_uses(pick) == 1 && count_uses(step) == 1)
       return step;
   }
   return NULL;
 }
 
+// The pick kept such a product from fusing with the sum.
+static bool uncovers_product(LLVMValueRef update, const Offer *offer) {
+  for (int i = 0; i < LLVMGetNumOperands(update); i++) {
+    LLVMValueRef picked = follow_pick(LLVMGetOperand(update, i), offer);
+    if (picked != LLVMGetOperand(update, i) &&
+        (opcode_of(picked) == LLVMFMul || opcode_of(picked) == LLVMFNeg))
+      return true;
+  }
+  return false;
+}
+
 static LLVMValueRef build_copy_for(Pass *pass, LLVMValueRef operation, LLVMValueRef first_step,
-                                   Premise premise) {
+                                   const Offer *offer) {
   LLVMValueRef copy = LLVMInstructionClone(operation);
   for (int i = 0; i < LLVMGetNumOperands(copy); i++) {
     LLVMValueRef operand = LLVMGetOperand(copy, i);
     LLVMSetOperand(copy, (unsigned)i,
-                   operand == first_step ? build_copy_for(pass, operand, NULL, premise)
-                                         : follow_pick(operand, premise));
+                   operand == first_step ? build_copy_for(pass, operand, NULL, offer)
+                                         : follow_pick(operand, offer));
   }
   LLVMInsertIntoBuilder(pass->builder, copy);
+  // It also runs on cells that the program never chose.
+  bridge_make_speculative(copy);
   return copy;
 }
 
-// For select(index == number, update, cell). A product fuses with a sum only within one block, so
-// the update must be in the select's.
-static void update_in_place(Pass *pass, LLVMValueRef write) {
-  LLVMValueRef is_chosen = LLVMGetOperand(write, 0);
-  LLVMValueRef update = LLVMGetOperand(write, 1);
-  LLVMValueRef cell = LLVMGetOperand(write, 2);
-  if (!LLVMIsAICmpInst(is_chosen) || LLVMGetICmpPredicate(is_chosen) != LLVMIntEQ ||
-      !LLVMIsAConstantInt(LLVMGetOperand(is_chosen, 1)) || LLVMIsAConstant(cell) ||
-      !is_one_instruction(pass, update) ||
-      LLVMGetInstructionParent(update) != LLVMGetInstructionParent(write))
-    return;
-  Premise premise = {LLVMGetOperand(is_chosen, 0), LLVMGetOperand(is_chosen, 1)};
-  LLVMValueRef first_step = first_step_of(pass, update, cell, premise);
-  if (!first_step && !pick_of(update, cell, premise))
-    return;
-  build_before(pass, write);
-  LLVMValueRef own = build_copy_for(pass, update, first_step, premise);
-  // LLVM would make that cell + select(index == number, x, 0), which is two instructions.
-  LLVMValueRef hidden =
-      build_opaque_move(pass->builder, build_reinterpret(pass, own, integer_type(pass, 32)));
-  LLVMSetOperand(write, 1, build_reinterpret(pass, hidden, LLVMTypeOf(own)));
+static void update_in_place(Pass *pass, LLVMValueRef update) {
+  Offers offers = find_offers(pass, update);
+  LLVMValueRef first_step = offers.count ? first_step_of(pass, update, &offers) : NULL;
+  FOR_EACH (offer, offers)
+    if (!pick_of(first_step ? first_step : update, offer) || uncovers_product(update, offer))
+      return;
+  FOR_EACH (offer, offers) {
+    build_before(pass, offer->select);
+    LLVMValueRef own = build_copy_for(pass, update, first_step, offer);
+    // LLVM would make that cell + select(index == number, x, 0), which is two instructions.
+    if (!LLVMIsAConstant(offer->cell))
+      own = build_opaque_move(pass->builder, build_reinterpret(pass, own, integer_type(pass, 32)));
+    LLVMSetOperand(offer->select, 1, build_reinterpret(pass, own, LLVMTypeOf(update)));
+  }
 }
 
 void update_cells_in_place(Pass *pass, LLVMValueRef function) {
   // The read and the write each computed the index.
   bridge_run_passes(pass->analyses, function, "early-cse");
+  Values operations = {0};
   FOR_EACH_INSTRUCTION (instruction, function)
-    if (LLVMIsASelectInst(instruction))
-      update_in_place(pass, instruction);
+    if (is_one_instruction(pass, instruction))
+      PUSH(pass->arena, &operations, instruction);
+  FOR_EACH (operation, operations)
+    update_in_place(pass, *operation);
   bridge_invalidate(pass->analyses, function);
 }

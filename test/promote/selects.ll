@@ -114,3 +114,30 @@ exit:
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.disable"}
+
+; Each cell takes the maximum for itself, and the last may be undefined.
+; CHECK-LABEL: @update_beside_undefined(
+; CHECK-NOT: noundef
+; CHECK: ret void
+; LAUNCH: block=1 args=0..1,out,0
+define ptx_kernel void @update_beside_undefined(ptr %in, ptr %out, i32 %n) {
+  %a = alloca [3 x i32]
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %in, i64 8, i1 false)
+  %fills = icmp ne i32 %n, 0
+  br i1 %fills, label %fill, label %update
+fill:
+  %last = getelementptr i32, ptr %a, i32 2
+  %word = load volatile i32, ptr %in
+  store i32 %word, ptr %last
+  br label %update
+update:
+  %i = load i32, ptr %in
+  %p = getelementptr inbounds i32, ptr %a, i32 %i
+  %old = load i32, ptr %p
+  %new = call noundef i32 @llvm.smax.i32(i32 noundef %old, i32 7)
+  store i32 %new, ptr %p
+  %q = getelementptr inbounds i32, ptr %a, i32 %n
+  %result = load i32, ptr %q
+  store i32 %result, ptr %out
+  ret void
+}

@@ -57,6 +57,35 @@ extern "C" __global__ void two_steps(const unsigned *in, unsigned *out, int n) {
   out[thread()] = hash[0] + 7 * hash[1] + 49 * hash[2] + 343 * hash[3];
 }
 
+// The sum is needed again, so the pick stays and two steps for each cell would only add to it.
+// CHECK-LABEL: .entry sum_needed(
+// CHECK: mul.lo.s32 {{.*}}, 33;
+// CHECK-NOT: , 33;
+// LAUNCH: block=64 args=words,out,100
+extern "C" __global__ void sum_needed(const unsigned *in, unsigned *out, int n) {
+  unsigned hash[4] = {in[0], in[1], in[2], in[3]}, total = 0;
+  EACH_INPUT {
+    unsigned word = in[i * 128 + thread()];
+    total += hash[word % 4] = hash[word % 4] * 33 ^ word;
+  }
+  out[thread()] = total;
+}
+
+// Stock code rounds the product on its way through memory.
+// CHECK-LABEL: .entry after_product(
+// CHECK-NOT: fma
+// LAUNCH: block=64 args=words,floats,out,100
+extern "C" __global__ void after_product(const unsigned *in, const float *by, float *out, int n) {
+  float level[4] = {};
+  EACH_INPUT {
+    for (int j = 0; j < 4; j++)
+      level[j] *= by[0];
+    level[in[i * 128 + thread()] % 4] += by[i];
+  }
+  for (int j = 0; j < 4; j++)
+    out[4 * thread() + j] = level[j];
+}
+
 // Another cell, one that has changed since it was read, and a sum that is needed again.
 // CHECK-LABEL: .entry others(
 // LAUNCH: block=64 args=words,out,100
