@@ -77,6 +77,7 @@ static void move_to_slab(Pass *pass, const CheckedPlan *plan, LLVMValueRef stora
     part->place = PLACE_SLICE;
     part->unit_bytes = sliced->at[i]->unit;
     part->row_stride = row_stride(part->unit_bytes, slab.threads);
+    part->may_step = !plan->survey->unit->registers.stock.spills;
     LLVMValueRef own =
         build_byte_offset(pass, storage, build_slot_offset(pass, &entry, part->unit_bytes));
     part->base = build_byte_offset(pass, own, constant_i32(pass, sliced->at[i]->offset));

@@ -12,6 +12,17 @@ static int64_t extent(const Piece *piece) {
   return bytes;
 }
 
+// One GEP for each index, as the source had, is what LLVM best shares between accesses and turns
+// into a pointer that steps through a loop.
+static LLVMValueRef build_steps(Pass *pass, LLVMValueRef pointer, const Address *address,
+                                int64_t scale) {
+  FOR_EACH (term, address->terms) {
+    LLVMTypeRef step = LLVMArrayType2(integer_type(pass, 8), (uint64_t)(term->stride * scale));
+    pointer = LLVMBuildGEP2(pass->builder, step, pointer, &(LLVMValueRef){term->value}, 1, "");
+  }
+  return pointer;
+}
+
 static LLVMValueRef build_address(const Piece *piece) {
   Pass *pass = piece->pass;
   LLVMBuilderRef builder = pass->builder;
@@ -29,6 +40,9 @@ static LLVMValueRef build_address(const Piece *piece) {
         constant_i32(pass, (int64_t)(uint32_t)(constant - within) * scale + within);
     if (!piece->offsets.step)
       return build_byte_offset(pass, pointer, fixed);
+    if (part->may_step && !address->merge && !address->base)
+      return build_byte_offset(pass, build_steps(pass, pointer, address, scale),
+                               constant_i64(pass, (constant - within) * scale + within));
     LLVMValueRef variable = build_variable_offset(piece->builder, address, scale);
     // Terms that nearly cancel may each wrap, and must then be summed before they are extended.
     if (constant > INT32_MAX / 2 / scale || constant < INT32_MIN / 2 / scale)

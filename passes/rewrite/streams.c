@@ -9,7 +9,7 @@
 #include "support/wide_copy.h"
 
 enum {
-  UNROLLED_ANYWAY_INSTRUCTIONS = 36, // Half of LLVM's threshold for NVPTX.
+  UNROLLED_ANYWAY_INSTRUCTIONS = 18, // LLVM's threshold for NVPTX holds four of these.
   OVERLAP_ITERATIONS = 4,            // Of a loop that streams from global memory,
   MAX_OVERLAP_INSTRUCTIONS = 64      // if its body is no larger.
 };

@@ -43,6 +43,8 @@ def accesses(lines: list[str], thread: int, threads: int) -> list[tuple[int, int
             values[name] = known.get(register[1], 0)
         elif opcode in OPERATIONS:
             values[name] = OPERATIONS[opcode](value(words[0]), value(words[1]))
+        elif step := re.match(r"getelementptr [a-z ]*\[(\d+) x i8\]", text):
+            values[name] = value(words[-2]) + int(step[1]) * value(words[-1])
         elif opcode in ("getelementptr", "zext", "sext", "trunc", "freeze"):
             values[name] = sum(map(value, words))
     return found
