@@ -12,7 +12,7 @@ const Recipe recipes[] = {
     {.keeps_code = true, .steps = 1},
     {.threads = 256},
     {.threads = 64},
-    {.keeps_code = true, .steps = STEP_UP},
+    {.keeps_code = true, .steps = ALL_STEPS},
     {.keeps_code = true, .spills_to_shared = true},
     {.keeps_code = true, .steps = 1, .spills_to_shared = true},
     {.threads = WHOLE_BLOCK},
@@ -23,17 +23,17 @@ const Recipe recipes[] = {
     {.rest = REST_SELECTS},
     {.threads = 32},
     {.threads = 128, .has_second_body = true},
-    {.threads = 128, .slices_one = true},
-    {.threads = 128, .spares_unrolled = true, .rest = REST_REGISTERS},
+    {.threads = 128, .slices = 1},
+    {.threads = 128, .spares = CHOICE_UNROLLED, .rest = REST_REGISTERS},
     {.keeps_code = true, .steps = 2},
     {.keeps_code = true, .steps = 2, .spills_to_shared = true},
-    {.steps = STEP_UP},
+    {.steps = ALL_STEPS},
     {.rest = REST_LOCAL},
     {.threads = 256, .has_second_body = true},
-    {.threads = 256, .slices_one = true},
-    {.threads = 256, .spares_unrolled = true, .rest = REST_REGISTERS},
+    {.threads = 256, .slices = 1},
+    {.threads = 256, .spares = CHOICE_UNROLLED, .rest = REST_REGISTERS},
     {.threads = 64, .has_second_body = true},
-    {.threads = 64, .slices_one = true},
+    {.threads = 64, .slices = 1},
     {.threads = 128, .hot_bytes = 32},
     {.threads = 128, .hot_bytes = 256},
     {.threads = 256, .hot_bytes = 64},
@@ -44,7 +44,7 @@ const Recipe recipes[] = {
     {.threads = 32, .has_second_body = true},
     {.threads = 96, .has_second_body = true},
     {.threads = 128, .steps = 1},
-    {.threads = 128, .steps = STEP_UP},
+    {.threads = 128, .steps = ALL_STEPS},
     {.rest = REST_REGISTERS, .steps = 1},
     {.rest = REST_REGISTERS, .spills_to_shared = true},
     {.steps = 2},
@@ -52,13 +52,23 @@ const Recipe recipes[] = {
     {.keeps_code = true, .steps = 3},
     {.keeps_code = true, .steps = 3, .spills_to_shared = true},
     {.threads = 192, .has_second_body = true},
-    {.threads = 96, .has_second_body = true, .steps = STEP_UP},
-    {.threads = 64, .has_second_body = true, .steps = STEP_UP},
-    {.threads = 256, .steps = STEP_UP},
-    {.threads = 128, .has_second_body = true, .spares_unrolled = true, .rest = REST_REGISTERS},
-    {.rest = REST_REGISTERS, .steps = STEP_UP},
+    {.threads = 96, .has_second_body = true, .steps = ALL_STEPS},
+    {.threads = 64, .has_second_body = true, .steps = ALL_STEPS},
+    {.threads = 256, .steps = ALL_STEPS},
+    {.threads = 128, .has_second_body = true, .spares = CHOICE_UNROLLED, .rest = REST_REGISTERS},
+    {.rest = REST_REGISTERS, .steps = ALL_STEPS},
     {.rest = REST_REGISTERS, .hot_bytes = 16, .spills_to_shared = true},
     {.rest = REST_REGISTERS, .hot_bytes = 32},
+    {.threads = 384, .has_second_body = true},
+    {.threads = 256, .has_second_body = true, .slices = 1, .rest = REST_REGISTERS},
+    {.threads = 128, .has_second_body = true, .spares = CHOICE_PACKED, .rest = REST_PACKED},
+    {.threads = 256, .spares = CHOICE_PACKED, .rest = REST_PACKED},
+    {.threads = 64, .has_second_body = true, .slices = 2},
+    {.threads = 128, .has_second_body = true, .steps = 2},
+    {.threads = 256, .spares = CHOICE_UNROLLED, .rest = REST_REGISTERS, .steps = 1},
+    {.keeps_code = true, .steps = -1},
+    {.keeps_code = true, .steps = -2},
+    {.spills_to_shared = true},
 };
 
 const size_t recipe_count = COUNT_OF(recipes);
@@ -87,7 +97,7 @@ static Plan fill_slab(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
   VECTOR(Candidate *) ranked = {0};
   FOR_EACH (candidate, appraisal->candidates)
     if (candidate->is_open[CHOICE_SLICE] &&
-        !(recipe->spares_unrolled && candidate->is_open[CHOICE_UNROLLED]))
+        (recipe->spares == CHOICE_LOCAL || !candidate->is_open[recipe->spares]))
       PUSH(pass->arena, &ranked, candidate);
   if (ranked.count)
     qsort((void *)ranked.at, ranked.count, sizeof *ranked.at, by_saving);
@@ -101,7 +111,7 @@ static Plan fill_slab(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
       continue;
     }
     close_all(candidate);
-    if (recipe->slices_one)
+    if (plan.placements.count == (size_t)recipe->slices)
       break;
   }
   return plan;
@@ -152,8 +162,12 @@ Plan follow_recipe(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
 }
 
 int cap_by_recipe(const Recipe *recipe, const Target *target, int registers, int most) {
-  if (recipe->steps == STEP_UP)
+  if (recipe->steps == ALL_STEPS)
     return most > registers ? most : 0;
+  for (int step = 0; step > recipe->steps && registers < most; step--)
+    registers = top_of_step(target, registers + 1);
+  if (recipe->steps < 0)
+    return registers < most ? registers : 0;
   for (int step = 0; step < recipe->steps && registers >= LEAST_REGISTERS; step++) {
     int warps = resident_warps(target, registers);
     while (registers >= LEAST_REGISTERS && resident_warps(target, registers) == warps)

@@ -6,16 +6,16 @@
 
 typedef enum { REST_BY_MODEL, REST_LOCAL, REST_REGISTERS, REST_SELECTS, REST_PACKED } Rest;
 
-enum { STEP_UP = -1, WHOLE_BLOCK = MAX_BLOCK_THREADS };
+enum { ALL_STEPS = -64, WHOLE_BLOCK = MAX_BLOCK_THREADS };
 
 typedef struct {
   bool keeps_code; // Only the cap changes.
   Rest rest;       // For the arrays that get no slice.
   int threads;     // Of a slab; 0 for none, or under REST_BY_MODEL for the model's own.
   bool has_second_body;
-  bool slices_one;      // Only the array that gains most for its size.
-  bool spares_unrolled; // No slice for an array that unrolling could free.
-  int steps;            // Of occupancy, below the registers that ptxas takes by itself; or STEP_UP.
+  int slices;    // If not 0, only so many arrays get one: those that gain most for their size.
+  Choice spares; // If not local, no slice for an array that could take this place.
+  int steps;     // Of occupancy, that a cap gains over ptxas's own choice; or loses, if negative.
   bool spills_to_shared;
   int hot_bytes; // Large arrays are divided there first.
 } Recipe;

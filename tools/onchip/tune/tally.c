@@ -147,7 +147,10 @@ static void add_trial(json_t *kernel, const json_t *trial, double weight) {
     double time = weight * own.median / stock.median;
     add_number(tried, "stock_ns", (json_int_t)weight);
     add_number(tried, "ns", (json_int_t)time);
-    add_number(tried, "noise_ns", (json_int_t)(time * hypot(own.error, stock.error)));
+    // The errors of separate trials are independent.
+    set_number(tried, "noise_ns",
+               (json_int_t)hypot((double)number_at(tried, "noise_ns"),
+                                 time * hypot(own.error, stock.error)));
   }
 }
 
