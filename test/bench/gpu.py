@@ -1,6 +1,7 @@
 """Checks and times one kernel's builds on the GPU."""
 
 import math
+import random
 import statistics
 from collections.abc import Callable
 from pathlib import Path
@@ -108,11 +109,15 @@ class Session:
         return {"error": f"{wrong} outputs differ from stock"} if wrong else {"exact": not inexact}
 
     def time(self, variants: list[str], block: tuple[int, ...], rounds: int) -> dict[str, float]:
-        """Median milliseconds. The variants run in rotating order, after a round to warm up."""
+        """Median milliseconds, after a round to warm up.
+
+        Each round has an order of its own, since a launch pays for what the last one left in L2.
+        """
+        shuffler = random.Random(0)
         order = [
-            variants[(turn + i) % len(variants)]
-            for turn in range(rounds + 1)
-            for i in range(len(variants))
+            variant
+            for _ in range(rounds + 1)
+            for variant in shuffler.sample(variants, len(variants))
         ]
         events = [cp.cuda.Event() for _ in range(len(order) + 1)]
         self.support.get_function("delay")((1,), (1,), (np.int64(HEAD_START_CYCLES),))
