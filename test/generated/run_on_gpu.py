@@ -23,6 +23,7 @@ import cupy as cp
 import numpy as np
 
 LAUNCH_SECONDS = 5
+WITNESS = "stock at -O0"  # ptxas has faults of its own, which leave a launch with no reference.
 BLOCKS = 4
 OUTPUT_WORDS = BLOCKS * 1024
 UNWRITTEN = 0xDEAD
@@ -42,15 +43,23 @@ class FaultError(Exception):
     """Its arguments are the launch and the driver's message."""
 
 
-def unpack(packed: Path, scratch: Path, arch: str) -> Path:
-    """Returns the cubin."""
-    code = scratch / packed.stem
-    code.write_bytes(lzma.decompress(packed.read_bytes()))
-    cubin = code.with_suffix(".cubin")
-    if code != cubin:
-        ptxas = shutil.which("ptxas") or "/usr/local/cuda/bin/ptxas"
-        subprocess.run([ptxas, f"-arch={arch}", code, "-o", cubin], check=True)
+def run_ptxas(code: Path, level: str, arch: str) -> Path:
+    cubin = code.with_suffix(f".{level}.cubin")
+    ptxas = shutil.which("ptxas") or "/usr/local/cuda/bin/ptxas"
+    subprocess.run([ptxas, f"-arch={arch}", f"-{level}", code, "-o", cubin], check=True)
     return cubin
+
+
+def assemble(batch: Path, arch: str, scratch: Path) -> dict[str, Path]:
+    cubins = {}
+    for packed in batch.parent.glob(f"{batch.stem}.*.xz"):
+        code = scratch / packed.stem
+        code.write_bytes(lzma.decompress(packed.read_bytes()))
+        version = code.name.split(".")[1]
+        cubins[version] = run_ptxas(code, "O3", arch) if code.suffix == ".ptx" else code
+        if version == "stock" and code.suffix == ".ptx":
+            cubins[WITNESS] = run_ptxas(code, "O0", arch)
+    return cubins
 
 
 def await_launch() -> None:
@@ -82,31 +91,36 @@ def run_module(cubin: Path, launches: list[str], words: Any) -> Any:
     return outputs.get()
 
 
+def has_run(output: Any) -> bool:
+    return bool((output != UNWRITTEN).any())
+
+
 def run_versions(cubins: dict[str, Path], launches: list[str]) -> tuple[int, list[str]] | Fault:
     """Returns how many launches had a reference and the failures, or else the first fault."""
     cp.cuda.runtime.deviceSetLimit(cp.cuda.runtime.cudaLimitStackSize, STACK_BYTES)
     words = np.random.default_rng(1).integers(0, 2**32, 65536, dtype=np.uint32)
     outputs = {}
-    for version in sorted(cubins, key=lambda name: name != "stock"):
+    for version in sorted(cubins, key=lambda name: (name != "stock", name != WITNESS)):
         try:
             outputs[version] = run_module(cubins[version], launches, words)
         except FaultError as error:
             return Fault(version, *error.args)
+        if version == WITNESS:
+            for launch, one, other in zip(
+                launches, outputs["stock"], outputs.pop(WITNESS), strict=True
+            ):
+                if has_run(one) and has_run(other) and (one != other).any():
+                    return Fault("stock", launch, "its results at -O3 are not those at -O0")
     expected = outputs.pop("stock")
     # A launch that the stock build's registers don't allow has no reference.
-    rows = [row for row, output in enumerate(expected) if (output != UNWRITTEN).any()]
+    rows = [row for row, output in enumerate(expected) if has_run(output)]
     return len(rows), [
         f"{launches[row]}: place={version} "
-        + ("differs from stock" if (output[row] != UNWRITTEN).any() else "no longer launches")
+        + ("differs from stock" if has_run(output[row]) else "no longer launches")
         for version, output in outputs.items()
         for row in rows
         if (output[row] != expected[row]).any()
     ]
-
-
-def assemble(batch: Path, arch: str, scratch: Path) -> dict[str, Path]:
-    cubins = (unpack(packed, scratch, arch) for packed in batch.parent.glob(f"{batch.stem}.*.xz"))
-    return {cubin.name.split(".")[1]: cubin for cubin in cubins}
 
 
 class Runner:
@@ -130,7 +144,7 @@ def run_batch(runner: Runner, batch: Path, cubins: dict[str, Path]) -> tuple[int
     faults = 0
     while isinstance(result := runner.run(cubins, launches), Fault):
         launches.remove(result.launch)
-        is_ours = result.version != "stock"
+        is_ours = result.version not in ("stock", WITNESS)
         faults += is_ours
         who = f"place={result.version}" if is_ours else "skipped, as the stock build"
         print(f"{result.launch}: {who} faults: {result.message}", flush=True)
