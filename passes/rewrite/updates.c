@@ -76,7 +76,7 @@ static LLVMValueRef pick_of(LLVMValueRef operation, const Offer *offer) {
   return NULL;
 }
 
-// A product fuses with a sum only within one block, so the offers are those in the update's own.
+// Only those in its own block, where it has the same products to fuse with.
 static Offers find_offers(Pass *pass, LLVMValueRef update) {
   Offers offers = {0};
   FOR_EACH_USE (use, update) {
@@ -114,15 +114,47 @@ static LLVMValueRef first_step_of(Pass *pass, LLVMValueRef update, const Offers 
   return NULL;
 }
 
+// Unrolling may put a phi's input in its place.
+static bool may_be_product(LLVMValueRef value, int depth) {
+  for (int i = 0; depth && LLVMIsAPHINode(value) && i < LLVMGetNumOperands(value); i++)
+    if (may_be_product(LLVMGetOperand(value, i), depth - 1))
+      return true;
+  return opcode_of(value) == LLVMFMul || opcode_of(value) == LLVMFNeg;
+}
+
 // The pick kept such a product from fusing with the sum.
 static bool uncovers_product(LLVMValueRef update, const Offer *offer) {
   for (int i = 0; i < LLVMGetNumOperands(update); i++) {
     LLVMValueRef picked = follow_pick(LLVMGetOperand(update, i), offer);
-    if (picked != LLVMGetOperand(update, i) &&
-        (opcode_of(picked) == LLVMFMul || opcode_of(picked) == LLVMFNeg))
+    if (picked != LLVMGetOperand(update, i) && may_be_product(picked, 1))
       return true;
   }
   return false;
+}
+
+static bool may_contract(LLVMValueRef value, LLVMOpcode opcode) {
+  return LLVMIsAInstruction(value) && opcode_of(value) == opcode &&
+         LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract;
+}
+
+// The back end would fuse the two. A copy of the sum could sink to a block where it no longer can.
+static LLVMValueRef fuse_with_product(Pass *pass, LLVMValueRef sum) {
+  bool subtracts = may_contract(sum, LLVMFSub);
+  for (int i = 0; i < 2 && (subtracts || may_contract(sum, LLVMFAdd)); i++) {
+    LLVMValueRef product = LLVMGetOperand(sum, i);
+    if (!may_contract(product, LLVMFMul) ||
+        LLVMGetInstructionParent(product) != LLVMGetInstructionParent(sum))
+      continue;
+    LLVMValueRef operands[] = {LLVMGetOperand(product, 0), LLVMGetOperand(product, 1),
+                               LLVMGetOperand(sum, 1 - i)};
+    if (subtracts)
+      operands[i ? 0 : 2] = LLVMBuildFNeg(pass->builder, operands[i ? 0 : 2], "");
+    LLVMTypeRef type = LLVMTypeOf(sum);
+    LLVMValueRef fma =
+        LLVMGetIntrinsicDeclaration(pass->module, intrinsic_id("llvm.fma"), &type, 1);
+    return LLVMBuildCall2(pass->builder, LLVMGlobalGetValueType(fma), fma, operands, 3, "");
+  }
+  return sum;
 }
 
 static LLVMValueRef build_copy_for(Pass *pass, LLVMValueRef operation, LLVMValueRef first_step,
@@ -148,7 +180,7 @@ static void update_in_place(Pass *pass, LLVMValueRef update) {
       return;
   FOR_EACH (offer, offers) {
     build_before(pass, offer->select);
-    LLVMValueRef own = build_copy_for(pass, update, first_step, offer);
+    LLVMValueRef own = fuse_with_product(pass, build_copy_for(pass, update, first_step, offer));
     // LLVM would make that cell + select(index == number, x, 0), which is two instructions.
     if (!LLVMIsAConstant(offer->cell))
       own = build_opaque_move(pass->builder, build_reinterpret(pass, own, integer_type(pass, 32)));

@@ -3,7 +3,7 @@
 // RUN: FileCheck %s --implicit-check-not=__local_depot < %t.ptx
 // RUN: %ptxas-verify %t.ptx
 // RUN: %compare %s
-// RUN: %compare %s --through-ptx --places registers
+// RUN: %compare %s --through-ptx --places registers --kernels '^(?!fused)'
 
 // RUN: %clang-cuda -O3 -S %s -o %t.stock.ptx
 // RUN: env ONCHIP_OPTIONS=place=registers %onchip compile %t.stock.ptx -o %t.lifted.ptx
@@ -84,6 +84,40 @@ extern "C" __global__ void after_product(const unsigned *in, const float *by, fl
   }
   for (int j = 0; j < 4; j++)
     out[4 * thread() + j] = level[j];
+}
+
+// The same, where unrolling brings the product of one iteration to the sum of the next.
+// CHECK-LABEL: .entry before_product(
+// CHECK-NOT: fma
+// LAUNCH: block=64 args=words,floats,out,100
+extern "C" __global__ void before_product(const unsigned *in, const float *by, float *out, int n) {
+  float level[4] = {};
+  for (int i = 0, j = in[thread()] % 4; i < n; i++) {
+    level[j] += by[i];
+    for (int k = 0; k < 4; k++)
+      level[k] *= 0.9f;
+  }
+  for (int j = 0; j < 4; j++)
+    out[4 * thread() + j] = level[j];
+}
+
+// Stock code fuses these, and so must each cell, wherever its result is needed.
+// CHECK-LABEL: .entry fused(
+// CHECK-NOT: {{(add|sub|mul).(rn.)?f32}}
+// CHECK-COUNT-12: fma.rn.f32
+// CHECK-NOT: {{(add|sub|mul).(rn.)?f32}}
+// LAUNCH: block=64 args=words,1..99,out,2
+extern "C" __global__ void fused(const unsigned *in, const int *whole, float *out, int n) {
+  float level[4] = {1.0f * whole[0], 1.0f * whole[1], 1.0f * whole[2], 1.0f * whole[3]};
+  unsigned word = in[thread()];
+  level[word % 4] += 1.0f * whole[4] * whole[5];
+  level[word / 4 % 4] -= 1.0f * whole[6] * whole[7];
+  level[word / 16 % 4] = 1.0f * whole[8] * whole[9] - level[word / 16 % 4];
+  if (n & 1)
+    out[thread()] = level[0];
+  else
+    for (int j = 1; j < 4; j++)
+      out[4 * thread() + j] = level[j];
 }
 
 // Another cell, one that has changed since it was read, and a sum that is needed again.
