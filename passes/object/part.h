@@ -14,7 +14,7 @@ typedef struct {
   int64_t unit_bytes; // Packed: an element. Slice: the bytes of a thread that lie together.
   unsigned unit_bits; // Packed: the bits that an element keeps.
   int64_t row_stride; // Slice: from one unit of a thread to its next.
-  bool may_step;      // Slice: there are registers for pointers that step through loops.
+  bool may_step;      // Slice: its addresses may become pointers that step through loops.
   int64_t ring_bytes; // Local: if not 0, offsets are taken modulo this power of two.
   LLVMValueRef base;  // Local or slice: where the rewrite keeps the part.
   Values words;       // Packed: the allocas that become its integers.

@@ -5,6 +5,7 @@
 #include "object/packing.h"
 #include "rewrite/rewrite.h"
 #include "rewrite/steps.h"
+#include "rewrite/storage.h"
 #include "support/ir.h"
 #include "support/tags.h"
 
@@ -65,6 +66,9 @@ static void move_to_slab(Pass *pass, const CheckedPlan *plan, LLVMValueRef stora
   FOR_EACH (slice, *sliced) {
     Layout *layout = analyse_again(pass, (*slice)->part);
     PUSH(pass->arena, &layouts, layout);
+    // Stepping pointers take registers.
+    layout->parts.at[0].may_step =
+        !plan->survey->unit->registers.stock.spills && !has_loose_sweep(pass, layout->object);
     if (!slab.has_fallback)
       continue;
     set_tag(pass, layout->object->root, TAG_FALLBACK, "body");
@@ -77,7 +81,6 @@ static void move_to_slab(Pass *pass, const CheckedPlan *plan, LLVMValueRef stora
     part->place = PLACE_SLICE;
     part->unit_bytes = sliced->at[i]->unit;
     part->row_stride = row_stride(part->unit_bytes, slab.threads);
-    part->may_step = !plan->survey->unit->registers.stock.spills;
     LLVMValueRef own =
         build_byte_offset(pass, storage, build_slot_offset(pass, &entry, part->unit_bytes));
     part->base = build_byte_offset(pass, own, constant_i32(pass, sliced->at[i]->offset));

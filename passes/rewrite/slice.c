@@ -12,6 +12,34 @@ static int64_t extent(const Piece *piece) {
   return bytes;
 }
 
+static bool starts_at_constant(LLVMValueRef index) {
+  while (LLVMIsACastInst(index) ||
+         (LLVMIsABinaryOperator(index) && LLVMIsAConstant(LLVMGetOperand(index, 1))))
+    index = LLVMGetOperand(index, 0);
+  for (int i = 0; LLVMIsAPHINode(index) && i < LLVMGetNumOperands(index); i++)
+    if (LLVMIsAConstant(LLVMGetOperand(index, i)))
+      return true;
+  return false;
+}
+
+// Each copy of such a loop's body would get a pointer of its own, and ptxas, which can't tell that
+// they differ, would keep each load behind the store before it.
+bool has_loose_sweep(Pass *pass, const Object *object) {
+  FOR_EACH (access, object->accesses) {
+    LoopRef loop = bridge_loop_of(pass->analyses, LLVMGetInstructionParent(access->instruction));
+    if (!loop || bridge_ptx_source(pass->analyses) ||
+        !bridge_loop_advances(pass->analyses, loop,
+                              LLVMGetOperand(access->instruction, access->operand)))
+      continue;
+    FOR_EACH (term, access->address->terms)
+      if (LLVMIsAInstruction(term->value) &&
+          bridge_loop_contains(loop, LLVMGetInstructionParent(term->value)) &&
+          !starts_at_constant(term->value))
+        return true;
+  }
+  return false;
+}
+
 // One GEP for each index, as the source had, is what LLVM best shares between accesses and turns
 // into a pointer that steps through a loop.
 static LLVMValueRef build_steps(Pass *pass, LLVMValueRef pointer, const Address *address,

@@ -35,6 +35,9 @@ extern const Storage local_storage, register_storage, packed_storage, slice_stor
 // The address of a piece of a part that stays in local memory, and its alignment.
 LLVMValueRef build_local_address(const Piece *piece, unsigned *alignment);
 
+// Whether a loop that LLVM may yet unroll sweeps the object from a start that is no constant.
+bool has_loose_sweep(Pass *pass, const Object *object);
+
 // Gives the word's users its bytes from the words of a packed part, which leaves the reads unused.
 void permute_lookup(Pass *pass, const Part *part, const Lookup *lookup);
 

@@ -15,3 +15,19 @@ extern "C" __global__ void __launch_bounds__(64) fill(const unsigned *in, unsign
     powers[i] = power += power >> 3;
   out[blockIdx.x * 64 + threadIdx.x] = powers[power % n];
 }
+
+// From a start that varies, the copies of an unrolled body still share one address.
+// CHECK-LABEL: .entry triangle(
+// CHECK: Inner Loop Header: Depth=2
+// CHECK: st.shared.{{.}}32 [[[BASE:%rd[0-9]+]]]
+// CHECK-NEXT: ld.shared.{{.}}32 %{{.*}}, [[[BASE]]+256]
+// LAUNCH: block=64 args=words,out,40
+extern "C" __global__ void __launch_bounds__(64) triangle(const unsigned *in, unsigned *out, int n) {
+  unsigned row[40], sum = in[threadIdx.x];
+  __builtin_memcpy(row, in + threadIdx.x, sizeof row);
+  for (int first = 0; first < n; first++)
+#pragma unroll 2
+    for (int i = first + 1; i < n; i++)
+      row[i] = sum += row[i] >> 3;
+  out[blockIdx.x * 64 + threadIdx.x] = row[sum % n];
+}
