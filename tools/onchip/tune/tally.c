@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define ERROR_PER_DEVIATION 1.86 // A median's standard error, by its median deviation and √count.
-#define TIMER_ERROR 100.0        // Nanoseconds.
+#define TIMER_ERROR 100.0        // Nanoseconds, unless the timer shows a finer tick.
 #define LONE_ERROR 0.01          // Of a time that was taken too seldom to show its spread.
 
 enum { MAX_TIMES = 64, LEAST_TIMES = 3 };
@@ -106,7 +106,20 @@ static double median_of(double *values, size_t count) {
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static Estimate estimate(const json_t *run) {
+// Times are whole ticks, so two that differ lie at least one apart.
+static double timer_error(const json_t *trial) {
+  double tick = TIMER_ERROR;
+  FOR_EACH_ITEM (run, json_object_get(trial, "runs")) {
+    const json_t *times = json_object_get(run, "ns");
+    FOR_EACH_ITEM (time, times) {
+      double gap = fabs(json_number_value(time) - json_number_value(json_array_get(times, 0)));
+      tick = gap ? fmin(tick, gap) : tick;
+    }
+  }
+  return tick;
+}
+
+static Estimate estimate(const json_t *run, double tick) {
   double times[MAX_TIMES];
   size_t count = 0;
   FOR_EACH_ITEM (time, json_object_get(run, "ns"))
@@ -118,14 +131,14 @@ static Estimate estimate(const json_t *run) {
   for (size_t i = 0; i < count; i++)
     times[i] = fabs(times[i] - median);
   double error = ERROR_PER_DEVIATION * median_of(times, count) / sqrt((double)count);
-  return (Estimate){median,
-                    (error + TIMER_ERROR) / median + (count < LEAST_TIMES ? LONE_ERROR : 0)};
+  return (Estimate){median, (error + tick) / median + (count < LEAST_TIMES ? LONE_ERROR : 0)};
 }
 
 // The trial stands for launches that took `weight` as stock.
 static void add_trial(json_t *kernel, const json_t *trial, double weight) {
   json_t *measured = json_object_get(kernel, "measured");
-  Estimate stock = estimate(json_array_get(json_object_get(trial, "runs"), 0));
+  double tick = timer_error(trial);
+  Estimate stock = estimate(json_array_get(json_object_get(trial, "runs"), 0), tick);
   add_number(measured, "tried_ns", (json_int_t)weight);
   if (!flag_at(trial, "steady"))
     json_object_set_new(measured, "unsteady", json_true());
@@ -141,7 +154,7 @@ static void add_trial(json_t *kernel, const json_t *trial, double weight) {
       json_object_set_new(tried, "differs", json_true());
     if (has(run, "error"))
       set_text(tried, "error", text_at(run, "error"));
-    Estimate own = estimate(run);
+    Estimate own = estimate(run, tick);
     if (!own.median || !stock.median)
       continue;
     double time = weight * own.median / stock.median;
