@@ -30,9 +30,12 @@ int64_t allowance(const Kernel *kernel, int64_t launch_time) {
 }
 
 bool can_afford_trial(const Shape *shape) {
-  if (shape->last_time)
-    return allowance(shape->kernel, shape->last_time) >
+  if (shape->last_time) {
+    // Launches that still wait in the queue have no time yet, but count towards its share.
+    int64_t queued = shape->launches * shape->last_time - shape->kernel->time;
+    return allowance(shape->kernel, queued > shape->last_time ? queued : shape->last_time) >
            LEAST_RUNS * (shape->last_time + last_saving);
+  }
   double whole = whole_budget(0);
   return (double)wasted < WASTE_SHARE * whole && (double)(ledger->spent + last_saving) < whole;
 }

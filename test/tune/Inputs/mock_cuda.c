@@ -7,6 +7,8 @@
 //   WRONG, REFUSED, FAULTS, NARROW    It adds 2, fails to launch, ruins the context, loses blocks.
 //   UNSTEADY                          The second argument differs from run to run.
 //   JITTER                            Microseconds that vary from run to run.
+//   TICK                              Each third run takes 32 ns longer.
+//   QUEUED                            No event is ready until the context is synchronised.
 //   FULL                              No allocation of the injected library's may be large.
 #include "mock_cuda.h"
 
@@ -93,7 +95,9 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 int cuDeviceGetName(char *name, int bytes, int device) {
   return snprintf(name, bytes, "%s", getenv("GPU") ? getenv("GPU") : "Mock GPU"), 0;
 }
+static double synchronised_at;
 int cuCtxSynchronize(void) {
+  synchronised_at = clock_now;
   return TRACED("cuCtxSynchronize", NULL, NULL, outside_capture());
 }
 int cuStreamCreate(Handle *stream, unsigned flags) {
@@ -119,7 +123,8 @@ int cuEventRecord(Handle event, Handle stream) {
   return *(double *)event = clock_now, sticky;
 }
 int cuEventQuery(Handle event) {
-  return outside_capture();
+  enum { NOT_READY = 600 };
+  return getenv("QUEUED") && *(double *)event > synchronised_at ? NOT_READY : outside_capture();
 }
 int cuEventSynchronize(Handle event) {
   return outside_capture();
@@ -241,6 +246,8 @@ static double time_of(int version, unsigned threads) {
     double given = strtod(at + 1, &at);
     time = number == version && size == threads ? given : time;
   }
+  static int runs;
+  time += getenv("TICK") && runs++ % 3 == 0 ? 0.032 : 0;
   return time + (getenv("JITTER") ? rand() % setting("JITTER") : 0);
 }
 
