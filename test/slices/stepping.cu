@@ -1,5 +1,6 @@
 // A loop over a slice steps one pointer, and adds no offset to a base in each iteration.
-// RUN: env ONCHIP_OPTIONS=place=shared %clang-cuda -O3 %load-plugin -S %s -o - | FileCheck %s
+// RUN: env ONCHIP_OPTIONS=place=shared %clang-cuda -O3 %load-plugin -S %s -o - \
+// RUN:   | FileCheck %s --check-prefixes=CHECK%if llvm-22+ %{,FOLDED%}
 // RUN: %compare %s
 
 // CHECK: .pragma "nounroll"
@@ -16,11 +17,12 @@ extern "C" __global__ void __launch_bounds__(64) fill(const unsigned *in, unsign
   out[blockIdx.x * 64 + threadIdx.x] = powers[power % n];
 }
 
-// From a start that varies, the copies of an unrolled body still share one address.
+// From a start that varies, the copies of an unrolled body still share one address, if LLVM
+// is new enough to see that.
 // CHECK-LABEL: .entry triangle(
-// CHECK: Inner Loop Header: Depth=2
-// CHECK: st.shared.{{.}}32 [[[BASE:%rd[0-9]+]]]
-// CHECK-NEXT: ld.shared.{{.}}32 %{{.*}}, [[[BASE]]+256]
+// FOLDED: Inner Loop Header: Depth=2
+// FOLDED: st.shared.{{.}}32 [[[BASE:%rd[0-9]+]]]
+// FOLDED-NEXT: ld.shared.{{.}}32 %{{.*}}, [[[BASE]]+256]
 // LAUNCH: block=64 args=words,out,40
 extern "C" __global__ void __launch_bounds__(64) triangle(const unsigned *in, unsigned *out, int n) {
   unsigned row[40], sum = in[threadIdx.x];
