@@ -87,9 +87,14 @@ bool bridge_loop_can_be_copied(LoopRef loop);
 bool bridge_loop_has_unroll_hint(LoopRef loop);
 // As `#pragma unroll count` would.
 void bridge_loop_hint_unroll(LoopRef loop, unsigned count);
-// These two need a loop in simplified and LCSSA form, and keep the loop analyses current.
+// Whether it has a call that lanes must make together.
+bool bridge_loop_is_convergent(LoopRef loop);
+// These three need a loop in simplified and LCSSA form, and keep the loop analyses current.
 // Unrolls by `count`, which removes a loop whose header is known to run at most that often.
 bool bridge_loop_unroll(Analyses *analyses, LoopRef loop, unsigned count);
+// The same with a second loop for the last trips, where their count can be computed. Neither loop
+// is unrolled again, by LLVM or ptxas. A `count` of 1 takes a loop in any form.
+bool bridge_loop_unroll_for_good(Analyses *analyses, LoopRef loop, unsigned count);
 bool bridge_loop_peel(Analyses *analyses, LoopRef loop, unsigned count);
 
 // distance.cpp

@@ -133,18 +133,44 @@ static bool isCopyable(Loop *loop, DominatorTree &tree) {
   return loop->isLoopSimplifyForm() && loop->isSafeToClone() && loop->isLCSSAForm(tree);
 }
 
-bool bridge_loop_unroll(Analyses *analyses, LoopRef loop, unsigned count) {
+bool bridge_loop_is_convergent(LoopRef loop) {
+  return any_of(unwrap(loop)->blocks(), [](const BasicBlock *block) {
+    return any_of(*block, [](const Instruction &instruction) {
+      const auto *call = dyn_cast<CallBase>(&instruction);
+      return call && call->isConvergent();
+    });
+  });
+}
+
+static LoopUnrollResult unroll(Analyses *analyses, LoopRef loop, unsigned count,
+                               bool hasRemainder) {
   Function *function = functionOf(loop);
   DominatorTree &tree = analyses->get<DominatorTreeAnalysis>(function);
   UnrollLoopOptions options{};
   options.Count = count;
   options.Force = true;
-  return isCopyable(unwrap(loop), tree) &&
-         UnrollLoop(unwrap(loop), options, &analyses->get<LoopAnalysis>(function),
+  options.Runtime = options.AllowExpensiveTripCount = hasRemainder;
+  if (!isCopyable(unwrap(loop), tree))
+    return LoopUnrollResult::Unmodified;
+  return UnrollLoop(unwrap(loop), options, &analyses->get<LoopAnalysis>(function),
                     &evolutionOf(analyses, loop), &tree,
                     &analyses->get<AssumptionAnalysis>(function),
-                    &analyses->get<TargetIRAnalysis>(function), nullptr,
-                    true) != LoopUnrollResult::Unmodified;
+                    &analyses->get<TargetIRAnalysis>(function), nullptr, true);
+}
+
+bool bridge_loop_unroll(Analyses *analyses, LoopRef loop, unsigned count) {
+  return unroll(analyses, loop, count, false) != LoopUnrollResult::Unmodified;
+}
+
+bool bridge_loop_unroll_for_good(Analyses *analyses, LoopRef loop, unsigned count) {
+  const bool hasRemainder =
+      !bridge_loop_trips(analyses, loop) &&
+      evolutionOf(analyses, loop).getSmallConstantTripMultiple(unwrap(loop)) % count != 0;
+  const LoopUnrollResult result = count == 1 ? LoopUnrollResult::PartiallyUnrolled
+                                             : unroll(analyses, loop, count, hasRemainder);
+  if (result == LoopUnrollResult::PartiallyUnrolled)
+    unwrap(loop)->setLoopAlreadyUnrolled();
+  return result != LoopUnrollResult::Unmodified;
 }
 
 bool bridge_loop_peel(Analyses *analyses, LoopRef loop, unsigned count) {

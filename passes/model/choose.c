@@ -59,7 +59,7 @@ static bool selects_are_safe(const Unit *unit, const Candidate *candidate, Choic
 static RegisterLimit limit_for(const Unit *unit, Want want) {
   RegisterLimit limit = unit->registers;
   if (want == WANT_REGISTERS)
-    limit.planned = limit.most;
+    limit.planned = MAX(limit.planned, limit.most);
   return limit;
 }
 

@@ -50,6 +50,7 @@ typedef struct {
   bool is_stock;                // Nothing but the cap changes in the kernel and its callees.
   VECTOR(Placement) placements; // What they leave out stays local. Slices are laid in this order.
   int hot_bytes; // As the option, before the arrays get their identities; 0 leaves it as it is.
+  int unroll;    // The factor for the innermost loops; 0 leaves them to the compilers.
   Slab slab;
   Cap cap;
   bool may_reshape; // Where the slab doesn't suit, the largest that does takes its place.

@@ -36,6 +36,8 @@ static void write_choice(FILE *out, const Plan *plan) {
   fprintf(out, "   \"choice\": {%s", plan->is_stock ? "\"stock\": true, " : "");
   if (plan->hot_bytes)
     fprintf(out, "\"hot_bytes\": %d, ", plan->hot_bytes);
+  if (plan->unroll)
+    fprintf(out, "\"unroll\": %d, ", plan->unroll);
   fputs("\"arrays\": [", out);
   FOR_EACH (part, plan->placements) {
     write_part(out, part == plan->placements.at, part->array, part->begin, part->end);

@@ -4,6 +4,8 @@
 #include "support/ir.h"
 #include "support/tags.h"
 
+#include <limits.h>
+
 static bool is_private(LLVMValueRef function) {
   return has_internal_linkage(function) && !may_be_called_indirectly(function);
 }
@@ -87,10 +89,11 @@ bool summarise_records(Pass *pass, Book *book, const Map *functions) {
     record->result = record->fingerprint = functions || record->is_freed ? 0 : summary.fingerprint;
     bool calls_one = map_get(&callers, group_of(&groups, kernel)) ||
                      (has_hidden && has_trait(&summary, TRAIT_UNKNOWN_CODE));
-    record->may_change = !is_left_alone(kernel) &&
-                         (functions ? calls_one && !string_attribute(kernel, ATTRIBUTE_CHANGED)
-                                    : record->is_freed || is_only_capped(record) ||
-                                          has_trait(&summary, TRAIT_MEMORY));
+    record->may_change =
+        !is_left_alone(kernel) &&
+        (functions ? calls_one && !string_attribute(kernel, ATTRIBUTE_CHANGED)
+                   : record->is_freed || is_only_capped(record) || unroll_factor(record) ||
+                         has_trait(&summary, TRAIT_MEMORY));
     any |= record->may_change;
   }
   end_scratch(&scratch);
@@ -103,6 +106,8 @@ void update_limit(Pass *pass, KernelRecord *record) {
   use_options_of(pass, summary.kernel);
   record->limit.is_hopeful = !record->is_blind;
   settle_limit(pass, &summary, &record->limit);
+  if (record->recipe && record->recipe->overflows)
+    record->limit.planned = INT_MAX;
 }
 
 void take_limits(Pass *pass, Book *book, bool is_relocatable, int max_registers) {

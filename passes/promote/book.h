@@ -24,7 +24,7 @@ typedef struct KernelRecord {
   bool may_change, is_requested, has_own_limit, can_be_capped;
   bool is_lifted;  // From PTX.
   bool is_freed;   // It was lifted from PTX, and LLVM alone has removed the original's arrays.
-  bool keeps_code; // It was lifted only to be capped.
+  bool keeps_code; // It was lifted only for a plan or for tuning.
   int may_grow_to; // The option max-registers.
   int shared_budget, dynamic_shared; // The options, or 0.
   RegisterLimit limit;
@@ -58,6 +58,10 @@ typedef struct KernelRecord {
   const Recipe *recipe; // Null for the model's own choice.
   bool is_dropped;
 } KernelRecord;
+
+static inline int unroll_factor(const KernelRecord *record) {
+  return record->given ? record->given->unroll : record->recipe ? record->recipe->unroll : 0;
+}
 
 // Whether its plan is stock code under a cap.
 static inline bool is_only_capped(const KernelRecord *record) {

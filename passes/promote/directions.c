@@ -59,8 +59,10 @@ void follow_directions(Pass *pass, Book *book) {
     LLVMValueRef kernel = kernel_of(pass, record);
     use_options_of(pass, kernel);
     vet_given(pass, book, record);
-    bool is_planned =
-        record->keeps_code || record->is_dropped || (record->given && record->given->is_stock);
+    if (unroll_factor(record))
+      set_string_attribute(kernel, ATTRIBUTE_KEEPS_CODE, NULL);
+    bool is_planned = (record->keeps_code && !unroll_factor(record)) || record->is_dropped ||
+                      (record->given && record->given->is_stock);
     const Reason *reason = is_planned ? &planned_stock : record->directions.stock;
     record->made.plan = (Plan){.is_stock = reason, .hot_bytes = reason ? 0 : record->hot_bytes};
     if (!reason)
@@ -177,7 +179,9 @@ Values cap_changed_kernels(Pass *pass, Book *book) {
       summaries = start_summaries(pass, &groups);
     }
     KernelSummary now = summarise_kernel(summaries, kernel);
-    record->result = is_capped ? ~record->fingerprint : now.fingerprint;
+    // To keep a loop from being unrolled changes no instruction.
+    record->result =
+        is_capped ? ~record->fingerprint : now.fingerprint + (record->made.plan.unroll == 1);
     if (record->result == record->fingerprint)
       continue;
     invariant_holds(!book->is_final || record->is_blind || record->judged == record->result, kernel,

@@ -32,7 +32,7 @@ static bool takes_registers(const Plan *plan) {
     if ((placement->choice == CHOICE_SLICE ? placement->fallback : placement->choice) !=
         CHOICE_LOCAL)
       return true;
-  return false;
+  return plan->unroll;
 }
 
 const char *spilling_fault(Pass *pass, const Book *book, const KernelRecord *record) {
@@ -103,7 +103,7 @@ const Reason *why_not_followed(Arena *arena, const KernelRecord *record) {
   if (record->given && moves_any(record->given) && !moves_any(made))
     return illegal(arena, record->directions.stock ? record->directions.stock->cause
                                                    : "the kernel has no such array that can move");
-  if (is_only_capped(record) && record->directions.stock)
+  if ((is_only_capped(record) || unroll_factor(record)) && record->directions.stock)
     return illegal(arena, record->directions.stock->cause);
   // The model may have chosen just what could not be taken on trust.
   if (record->rejected && record->asked &&

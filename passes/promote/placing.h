@@ -10,6 +10,11 @@
 // Returns whether the code changed.
 bool place_unit(Pass *pass, const Unit *unit, Book *book);
 
+// loops.c
+
+// Follows the arrays' moves. Returns whether the code changed.
+bool unroll_as_planned(Pass *pass, Book *book);
+
 // quotes.c
 
 // Gives the entry each candidate's price, in the places that a plan could give it.

@@ -86,12 +86,13 @@ static void hand_out_options(Pass *pass, const Book *book, const CallGroups *gro
   }
 }
 
-// A candidate shared no callee, and its plan must give the code that was timed.
-static void isolate_measured(Pass *pass, Book *book, const CallGroups *groups) {
+// A candidate shared no callee, and its plan must give the code that was timed. Nor may one
+// kernel's `unroll` reach another's loops.
+static void isolate_planned(Pass *pass, Book *book, const CallGroups *groups) {
   ValueSet originals = {0};
   FOR_EACH (record, book->records) {
     LLVMValueRef kernel = kernel_of(pass, *record);
-    if (!(*record)->made.is_measured || is_called(kernel))
+    if (!((*record)->made.is_measured || unroll_factor(*record)) || is_called(kernel))
       continue;
     FOR_EACH (callee, group_of(groups, kernel)->callees)
       FOR_EACH (function, (*callee)->functions)
@@ -125,7 +126,7 @@ bool read_plan_file(Pass *pass, Book *book) {
   }
   hand_out_options(pass, book, &groups);
   if (!options->tunes)
-    isolate_measured(pass, book, &groups);
+    isolate_planned(pass, book, &groups);
   return true;
 }
 

@@ -92,6 +92,7 @@ bool promote_module(Pass *pass, Book *book) {
   changed |= for_each_function(pass, divide_hot_ends);
   start_forecasts(pass, book);
   changed |= place_arrays(pass, book);
+  changed |= unroll_as_planned(pass, book);
   Values kernels = cap_changed_kernels(pass, book);
   FOR_EACH (kernel, kernels)
     if (!has_attribute(*kernel, "optsize"))

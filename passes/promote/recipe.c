@@ -23,6 +23,10 @@ const Recipe recipes[] = {
     {.rest = REST_SELECTS},
     {.threads = 32},
     {.threads = 128, .has_second_body = true},
+    {.unroll = 4},
+    {.unroll = 2},
+    {.unroll = 1},
+    {.overflows = true},
     {.threads = 128, .slices = 1},
     {.threads = 128, .spares = CHOICE_UNROLLED, .rest = REST_REGISTERS},
     {.keeps_code = true, .steps = 2},
@@ -69,6 +73,25 @@ const Recipe recipes[] = {
     {.keeps_code = true, .steps = -1},
     {.keeps_code = true, .steps = -2},
     {.spills_to_shared = true},
+    {.unroll = 8},
+    {.unroll = 4, .steps = ALL_STEPS},
+    {.unroll = 2, .steps = ALL_STEPS},
+    {.unroll = 1, .steps = 1},
+    {.unroll = 1, .steps = 1, .spills_to_shared = true},
+    {.rest = REST_LOCAL, .unroll = 4},
+    {.rest = REST_LOCAL, .unroll = 2},
+    {.rest = REST_LOCAL, .unroll = 1},
+    {.rest = REST_REGISTERS, .unroll = 4},
+    {.rest = REST_REGISTERS, .unroll = 1},
+    {.threads = 256, .unroll = 4},
+    {.threads = 256, .unroll = 2},
+    {.threads = 256, .has_second_body = true, .unroll = 4},
+    {.threads = 256, .has_second_body = true, .unroll = 2},
+    {.threads = 128, .has_second_body = true, .unroll = 4},
+    {.threads = 128, .has_second_body = true, .unroll = 2},
+    {.threads = 64, .has_second_body = true, .unroll = 4},
+    {.threads = 64, .has_second_body = true, .unroll = 2},
+    {.overflows = true, .steps = 1, .spills_to_shared = true},
 };
 
 const size_t recipe_count = COUNT_OF(recipes);
@@ -120,11 +143,12 @@ static Plan fill_slab(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
 static void steer(Candidate *candidate, const Recipe *recipe) {
   if (recipe->rest == REST_LOCAL)
     close_all(candidate);
-  if (recipe->threads || recipe->rest != REST_BY_MODEL)
+  if (recipe->threads || recipe->rest != REST_BY_MODEL || recipe->overflows)
     candidate->is_open[CHOICE_SLICE] = false;
   if (recipe->rest == REST_SELECTS)
     candidate->is_open[CHOICE_UNROLLED] = candidate->is_open[CHOICE_PACKED] = false;
-  if (recipe->rest == REST_SELECTS || recipe->rest == REST_REGISTERS)
+  if (recipe->rest == REST_SELECTS || recipe->rest == REST_REGISTERS ||
+      (recipe->overflows && candidate->is_open[CHOICE_UNROLLED]))
     candidate->want = WANT_REGISTERS;
   if (recipe->rest == REST_PACKED && candidate->is_open[CHOICE_PACKED])
     candidate->want = WANT_PACKED;

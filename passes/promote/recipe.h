@@ -17,7 +17,9 @@ typedef struct {
   Choice spares; // If not local, no slice for an array that could take this place.
   int steps;     // Of occupancy, that a cap gains over ptxas's own choice; or loses, if negative.
   bool spills_to_shared;
-  int hot_bytes; // Large arrays are divided there first.
+  int hot_bytes;  // Large arrays are divided there first.
+  int unroll;     // As in a plan.
+  bool overflows; // Arrays that don't fit the registers are unrolled too, for ptxas to spill.
 } Recipe;
 
 // The likeliest to win come first.

@@ -79,9 +79,11 @@ static void add_candidates_of(Pass *pass, Book *book, const CallGroups *groups,
   for (size_t i = 0; i < recipe_count; i++) {
     const Recipe *recipe = &recipes[i];
     const Plan *plan = recipe->keeps_code ? cap_alone(pass, book, original, recipe) : NULL;
+    bool needs_arrays =
+        recipe->threads || (!original->is_freed && (!recipe->unroll || recipe->rest));
     bool is_open = recipe->keeps_code
                        ? plan != NULL
-                       : (has_arrays || (original->is_freed && !recipe->threads)) &&
+                       : (has_arrays || !needs_arrays) &&
                              (original->can_be_capped || !recipe->steps) &&
                              !(recipe->spills_to_shared && spilling_fault(pass, book, original));
     if (is_open && original->baseline.frame >= 2 * recipe->hot_bytes &&
@@ -115,11 +117,13 @@ bool meets_recipe(Book *book, KernelRecord *record, const Footprint *footprint) 
   return false;
 }
 
-// Hot bytes that divide no array leave the same result.
+// Hot bytes that divide no array leave the same result, as does a factor that no loop can take.
 static bool have_same_places(Arena *arena, const KernelRecord *one, const KernelRecord *other) {
   Plan plan = other->made.plan;
-  if (one->result == other->result)
+  if (one->result == other->result) {
     plan.hot_bytes = one->made.plan.hot_bytes;
+    plan.unroll = one->made.plan.unroll;
+  }
   return !(compare_seals(seal_of(arena, NULL, &one->made.plan), seal_of(arena, NULL, &plan)) &
            ~(unsigned)SEALED_CAP);
 }

@@ -21,7 +21,7 @@
 #define METADATA_VARIABLES "onchip.variables" // A node with the name of each of the PTX module's.
 #define METADATA_HEAP "onchip.heap"           // It has a node if that module calls malloc or free.
 
-enum { MAX_CANDIDATES = 64 };
+enum { MAX_CANDIDATES = 96 };
 
 // The part of a candidate's name that is its kernel's; all of any other name.
 static inline size_t kernel_name_length(const char *name, size_t length) {

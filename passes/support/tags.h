@@ -14,7 +14,7 @@
 #define ATTRIBUTE_CHANGED "onchip-changed" // A kernel that has been changed, under a verdict.
 #define ATTRIBUTE_BLIND "onchip-blind"     // The user has been told that ptxas can't be asked.
 #define ATTRIBUTE_FRAMED "onchip-framed"   // A lifted kernel whose original has local memory.
-#define ATTRIBUTE_KEEPS_CODE "onchip-keeps-code" // A kernel that is lifted only to be capped.
+#define ATTRIBUTE_KEEPS_CODE "onchip-keeps-code" // It is lifted only for a plan or for tuning.
 
 // Statements of PTX. The second is the whole body of a lifted kernel that is to keep its
 // original's.

@@ -162,7 +162,7 @@ void judge_result(Book *book, KernelRecord *record, const Footprint *footprint) 
   record->judged = 0;
   if (!meets_recipe(book, record, footprint))
     return;
-  if (record->is_freed && !is_only_capped(record) &&
+  if (record->is_freed && !is_only_capped(record) && !record->made.plan.unroll &&
       !(footprint && footprint->frame < record->limit.stock.frame)) {
     record->directions.stock = footprint ? &same_frame : &not_assembled;
     return;

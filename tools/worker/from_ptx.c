@@ -54,23 +54,23 @@ static Options options_of(const PtxRequest *request) {
   return options;
 }
 
-// The kernels that tuning or a plan may cap, whether or not they have anything else to gain. The
-// passes report what is wrong with a plan.
-static Map find_capped(Arena *arena, const PtxModule *ptx, Options options) {
+// The kernels that tuning or a plan may cap or unroll, whether or not they have anything else to
+// gain. The passes report what is wrong with a plan.
+static Map find_planned(Arena *arena, const PtxModule *ptx, Options options) {
   PlanEntries entries = {0};
-  Map capped = {0};
+  Map planned = {0};
   if (options.plan.length)
     read_plans(arena, format_text(arena, "%.*s", (int)options.plan.length, options.plan.start),
                false, &entries);
   FOR_EACH (entry, entries) {
     const Symbol *kernel = entry->name ? find_symbol(ptx, span_of(entry->name)) : NULL;
-    if (kernel && entry->plan.is_stock && says_anything(entry->plan.cap))
-      set_add(arena, &capped, kernel);
+    if (kernel && (entry->plan.unroll || (entry->plan.is_stock && says_anything(entry->plan.cap))))
+      set_add(arena, &planned, kernel);
   }
   FOR_EACH (kernel, ptx->kernels)
     if (options.tunes)
-      set_add(arena, &capped, *kernel);
-  return capped;
+      set_add(arena, &planned, *kernel);
+  return planned;
 }
 
 static void add_name(Pass *pass, const char *list, Span name) {
@@ -112,7 +112,7 @@ static void lift_kernels(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRe
                .arena = arena};
   Lifting *lifting = start_lifting(&pass, ptx, request->name, remark_not_lifted);
   Options options = options_of(request);
-  Map capped = find_capped(arena, ptx, options);
+  Map planned = find_planned(arena, ptx, options);
   if (options.tunes)
     describe_memory(&pass, ptx);
   FOR_EACH (kernel, ptx->kernels) {
@@ -121,7 +121,7 @@ static void lift_kernels(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRe
     LLVMValueRef lifted = NULL;
     if (request->lifts_all || may_gain((*kernel)->prospects))
       lift_kernel(lifting, *kernel);
-    else if (map_get(&capped, *kernel) && (lifted = lift_kernel_apart(lifting, *kernel)))
+    else if (map_get(&planned, *kernel) && (lifted = lift_kernel_apart(lifting, *kernel)))
       set_string_attribute(lifted, ATTRIBUTE_KEEPS_CODE, "");
   }
   finish_lifting(lifting);

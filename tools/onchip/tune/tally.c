@@ -41,7 +41,7 @@ static void add_places(char **text, const json_t *choice) {
   const json_t *sum = NULL;
   json_object_foreach (bytes, place, sum)
     add_phrase(text, format("%lld B %s", json_integer_value(sum), place));
-  if (!json_object_size(bytes) && !flag_at(choice, "stock"))
+  if (!json_object_size(bytes) && !flag_at(choice, "stock") && !has(choice, "unroll"))
     add_phrase(text, copy("no array moved"));
   json_decref(bytes);
 }
@@ -58,6 +58,8 @@ char *describe_version(const json_t *version, const json_t *stock) {
                format("slab of %lld%s%s", number_at(slab, "threads"),
                       number_at(slab, "serves") > number_at(slab, "threads") ? " in turns" : "",
                       flag_at(slab, "second_body") ? " and a second body" : ""));
+  if (has(choice, "unroll"))
+    add_phrase(&text, format("loops by %lld", number_at(choice, "unroll")));
   if (number_at(version, "registers") != number_at(stock, "registers"))
     add_phrase(&text, format("registers %lld to %lld", number_at(stock, "registers"),
                              number_at(version, "registers")));
@@ -80,7 +82,12 @@ static void raise_to(json_t *object, const char *key, json_int_t least) {
   set_number(object, key, number_at(object, key) > least ? number_at(object, key) : least);
 }
 
-// Numbers add up, but for the largest; a flag or a text stays once it is there.
+// The errors of separate trials are independent.
+static void add_noise(json_t *tried, double more) {
+  set_number(tried, "noise_ns", (json_int_t)hypot((double)number_at(tried, "noise_ns"), more));
+}
+
+// Numbers add up, but for the largest and the noise; a flag or a text stays once it is there.
 void add_measured(json_t *measured, const json_t *more) {
   const char *key = NULL;
   json_t *value = NULL;
@@ -89,6 +96,8 @@ void add_measured(json_t *measured, const json_t *more) {
       add_measured(member(measured, key), value);
     else if (equal(key, "dynamic_shared"))
       raise_to(measured, key, json_integer_value(value));
+    else if (equal(key, "noise_ns"))
+      add_noise(measured, json_number_value(value));
     else if (json_is_integer(value))
       add_number(measured, key, json_integer_value(value));
     else if (!has(measured, key) || json_is_true(value))
@@ -160,10 +169,7 @@ static void add_trial(json_t *kernel, const json_t *trial, double weight) {
     double time = weight * own.median / stock.median;
     add_number(tried, "stock_ns", (json_int_t)weight);
     add_number(tried, "ns", (json_int_t)time);
-    // The errors of separate trials are independent.
-    set_number(tried, "noise_ns",
-               (json_int_t)hypot((double)number_at(tried, "noise_ns"),
-                                 time * hypot(own.error, stock.error)));
+    add_noise(tried, time * hypot(own.error, stock.error));
   }
 }
 
