@@ -39,6 +39,8 @@ typedef struct KernelRecord {
   // Of the last run.
   PlanEntry made;
   uint64_t result; // The fingerprint.
+  bool keeps_arrays;
+  VECTOR(const Reason *) unrollings; // Why each of the model's attempts failed; null for success.
   Forecast forecast;
 
   bool is_blind; // ptxas can't be asked.

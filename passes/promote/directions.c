@@ -179,6 +179,7 @@ Values cap_changed_kernels(Pass *pass, Book *book) {
       summaries = start_summaries(pass, &groups);
     }
     KernelSummary now = summarise_kernel(summaries, kernel);
+    record->keeps_arrays = has_trait(&now, TRAIT_ALLOCA);
     // To keep a loop from being unrolled changes no instruction.
     record->result =
         is_capped ? ~record->fingerprint : now.fingerprint + (record->made.plan.unroll == 1);

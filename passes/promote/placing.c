@@ -21,6 +21,8 @@ typedef struct {
   Map refusals; // The allocas that the model may not unroll for, to their Reason.
   int attempts; // By the model.
   int made_rounds;
+  bool is_final;
+  size_t drafts; // By the model.
 } Placing;
 
 static void note(const Placing *placing, Placement placement) {
@@ -41,6 +43,21 @@ static void refuse_some(Placing *placing, const Objects *entrants, const Reason 
   }
 }
 
+// Drafts are most of what it costs to find that nothing changes. The final run repeats the last
+// trial, and so need not make those that failed there.
+static const Reason *draft_or_recall(Placing *placing, const CheckedPlan *plan,
+                                     const FunctionSurvey *own, const Appraisal *judge,
+                                     bool *anchored) {
+  KernelRecord *record = placing->record;
+  size_t number = placing->drafts++;
+  if (placing->is_final && number < record->unrollings.count && record->unrollings.at[number])
+    return record->unrollings.at[number];
+  const Reason *refusal = unroll_function(placing->pass, plan, own, judge, anchored);
+  if (!placing->is_final)
+    PUSH(placing->book_arena, &record->unrollings, refusal);
+  return refusal;
+}
+
 static const Reason *unroll_in(Placing *placing, const CheckedPlan *plan, const FunctionSurvey *own,
                                const Appraisal *judge) {
   Pass *pass = placing->pass;
@@ -59,7 +76,8 @@ static const Reason *unroll_in(Placing *placing, const CheckedPlan *plan, const 
   }
   if (!entrants.count)
     return NULL;
-  const Reason *refusal = unroll_function(pass, plan, own, judge, &anchored);
+  const Reason *refusal = judge ? draft_or_recall(placing, plan, own, judge, &anchored)
+                                : unroll_function(pass, plan, own, NULL, &anchored);
   if (refusal) {
     if (judge)
       refuse_some(placing, &entrants, refusal);
@@ -173,8 +191,13 @@ static bool place_by_model(Placing *placing) {
 bool place_unit(Pass *pass, const Unit *unit, Book *book) {
   KernelRecord unlisted = {0};
   KernelRecord *record = record_of(book, unit->kernel);
-  Placing placing = {
-      .pass = pass, .unit = unit, .book_arena = book->arena, .record = record ? record : &unlisted};
+  Placing placing = {.pass = pass,
+                     .unit = unit,
+                     .book_arena = book->arena,
+                     .record = record ? record : &unlisted,
+                     .is_final = book->is_final};
+  if (!book->is_final)
+    placing.record->unrollings.count = 0;
   // A kernel that ends up as stock keeps the candidates of its first trial.
   if (record && !record->original && pass->options.write_plan.length &&
       (book->is_final || !record->made.quotes.count)) {

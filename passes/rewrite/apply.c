@@ -121,7 +121,8 @@ static bool apply_to_function(Pass *pass, const CheckedPlan *plan, LLVMValueRef 
     move_to_slab(pass, plan, storage, own->function, &sliced);
   if (!rewritten.count && !sliced.count && !takes_turns)
     return false;
-  update_cells_in_place(pass, own->function);
+  if (rewritten.count || plan->slab.has_fallback)
+    update_cells_in_place(pass, own->function);
   tidy_function(pass, own->function);
   return true;
 }

@@ -149,10 +149,7 @@ static LLVMValueRef fuse_with_product(Pass *pass, LLVMValueRef sum) {
                                LLVMGetOperand(sum, 1 - i)};
     if (subtracts)
       operands[i ? 0 : 2] = LLVMBuildFNeg(pass->builder, operands[i ? 0 : 2], "");
-    LLVMTypeRef type = LLVMTypeOf(sum);
-    LLVMValueRef fma =
-        LLVMGetIntrinsicDeclaration(pass->module, intrinsic_id("llvm.fma"), &type, 1);
-    return LLVMBuildCall2(pass->builder, LLVMGlobalGetValueType(fma), fma, operands, 3, "");
+    return build_intrinsic(pass, "llvm.fma", operands, 3);
   }
   return sum;
 }

@@ -90,13 +90,8 @@ static LLVMValueRef build_plain_atomic(Pass *pass, LLVMValueRef call, const Scop
                                                LLVMGetOperand(call, 2), relaxed, relaxed, false);
     return LLVMBuildExtractValue(pass->builder, pair, 0, "");
   }
-  if (atomic->legacy && intrinsic_id(atomic->legacy) &&
-      LLVMTypeOf(call) == integer_type(pass, 32)) {
-    LLVMTypeRef type = LLVMTypeOf(operands[0]);
-    LLVMValueRef callee =
-        LLVMGetIntrinsicDeclaration(pass->module, intrinsic_id(atomic->legacy), &type, 1);
-    return LLVMBuildCall2(pass->builder, LLVMGlobalGetValueType(callee), callee, operands, 2, "");
-  }
+  if (atomic->legacy && intrinsic_id(atomic->legacy) && LLVMTypeOf(call) == integer_type(pass, 32))
+    return build_intrinsic(pass, atomic->legacy, operands, 2);
   return LLVMBuildAtomicRMW(pass->builder, atomic->operation, operands[0], operands[1], relaxed,
                             false);
 }

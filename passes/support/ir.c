@@ -352,7 +352,9 @@ unsigned intrinsic_id(const char *name) {
 
 LLVMValueRef build_intrinsic(Pass *pass, const char *name, LLVMValueRef *arguments,
                              unsigned count) {
-  LLVMValueRef callee = LLVMGetIntrinsicDeclaration(pass->module, intrinsic_id(name), NULL, 0);
+  unsigned id = intrinsic_id(name);
+  LLVMTypeRef type = LLVMIntrinsicIsOverloaded(id) ? LLVMTypeOf(arguments[0]) : NULL;
+  LLVMValueRef callee = LLVMGetIntrinsicDeclaration(pass->module, id, &type, type != NULL);
   return LLVMBuildCall2(pass->builder, LLVMGlobalGetValueType(callee), callee, arguments, count,
                         "");
 }

@@ -117,7 +117,7 @@ void build_store(Pass *pass, LLVMValueRef value, LLVMValueRef pointer, unsigned 
 LLVMValueRef build_byte_offset(Pass *pass, LLVMValueRef pointer, LLVMValueRef offset);
 // 0 for an intrinsic that this LLVM lacks.
 unsigned intrinsic_id(const char *name);
-// For an intrinsic with no overloaded types.
+// One that is overloaded must be so on its first argument's type alone.
 LLVMValueRef build_intrinsic(Pass *pass, const char *name, LLVMValueRef *arguments, unsigned count);
 // Erases instructions that may use each other; any other use becomes poison.
 void erase_all(const Values *instructions);

@@ -157,6 +157,15 @@ static void try_another_plan(Book *book, KernelRecord *record, const Reason *rea
     bars->of_all = reason;
 }
 
+static bool gains_too_little(const KernelRecord *record) {
+  return record->is_lifted && !record->is_freed && !is_requested(record) &&
+         !pays_for_lifting(&record->forecast);
+}
+
+const Reason *foregone_refusal(const KernelRecord *record) {
+  return record->keeps_arrays && gains_too_little(record) ? &small_gain : NULL;
+}
+
 void judge_result(Book *book, KernelRecord *record, const Footprint *footprint) {
   Footprint stock = record->limit.stock;
   record->judged = 0;
@@ -167,8 +176,7 @@ void judge_result(Book *book, KernelRecord *record, const Footprint *footprint) 
     record->directions.stock = footprint ? &same_frame : &not_assembled;
     return;
   }
-  if (footprint && footprint->frame && record->is_lifted && !record->is_freed &&
-      !is_requested(record) && !pays_for_lifting(&record->forecast)) {
+  if (footprint && footprint->frame && gains_too_little(record)) {
     record->directions.stock = &small_gain;
     return;
   }

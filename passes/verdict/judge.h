@@ -8,6 +8,9 @@
 // did not assemble.
 void judge_result(Book *book, KernelRecord *record, const Footprint *footprint);
 
+// Why the last result fails whatever ptxas would make of it; null if it may pass.
+const Reason *foregone_refusal(const KernelRecord *record);
+
 // With no ptxas, directs that a kernel stay as it is unless a cap can hold every change to it.
 void judge_blindly(KernelRecord *record, bool is_relocatable);
 

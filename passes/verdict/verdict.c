@@ -27,6 +27,24 @@ static bool awaits_verdict(const KernelRecord *record) {
   return is_changed(record) && record->limit.stock.registers && record->result != record->judged;
 }
 
+static bool awaits_ptxas(const KernelRecord *record) {
+  return awaits_verdict(record) && !foregone_refusal(record);
+}
+
+// Returns whether another kernel may change, whose result a callee that now stays can alter.
+static bool refuse_foregone(const Book *book) {
+  bool has_refused = false, has_others = false;
+  FOR_EACH (each, book->records) {
+    KernelRecord *record = *each;
+    if (awaits_verdict(record) && foregone_refusal(record)) {
+      record->directions.stock = foregone_refusal(record);
+      has_refused = true;
+    }
+    has_others |= record->may_change && !record->directions.stock;
+  }
+  return has_refused && has_others;
+}
+
 static void go_blind(Pass *pass, const Toolkit *toolkit, KernelRecord *record) {
   record->is_blind = true;
   update_limit(pass, record);
@@ -78,19 +96,20 @@ static bool ask_about_stock(Trial trial, Toolkit *toolkit) {
 // The first trial assumes the best of each kernel, and only shows which ones would change.
 static void run_trials(Trial trial, Toolkit *toolkit) {
   trial.snapshot = bridge_take_snapshot(trial.host->arena, trial.host->module);
-  trial.is_wanted = awaits_verdict;
+  trial.is_wanted = awaits_ptxas;
   trial.most_kernels = SIZE_MAX;
   for (bool is_settled = false; !is_settled;) {
     TrialResult result = run_trial(&trial);
     size_t count = result.kernels.count;
     is_settled = count < trial.most_kernels;
+    is_settled &= !refuse_foregone(trial.book);
     // One kernel can fail a whole batch.
     if (count > 1 && !result.footprints) {
       trial.most_kernels = count / 2;
       is_settled = false;
       continue;
     }
-    if (result.footprints && !is_settled)
+    if (result.footprints && count == trial.most_kernels)
       trial.most_kernels *= 2;
     for (size_t i = 0; i < count; i++) {
       KernelRecord *record = result.kernels.at[i];

@@ -28,13 +28,6 @@ static LLVMValueRef constant(const Work *work, uint64_t value) {
   return constant_of(integer_type(work->pass, work->bits), (int64_t)value);
 }
 
-static LLVMValueRef call(const Work *work, const char *name, LLVMValueRef *values, unsigned count) {
-  LLVMTypeRef type = LLVMTypeOf(values[0]);
-  LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
-      work->pass->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
-  return LLVMBuildCall2(work->builder, LLVMGlobalGetValueType(callee), callee, values, count, "");
-}
-
 static LLVMValueRef binary(const Work *work) {
   Span name = work->instruction->opcode;
   LLVMOpcode opcode = span_is(name, "add")   ? LLVMAdd
@@ -104,14 +97,16 @@ static LLVMValueRef funnel(const Work *work) {
   values[1] = source(work, 1);
   values[0] = source(work, 2);
   values[2] = source(work, 3);
-  return call(work, has_modifier(work->instruction, ".l") ? "llvm.fshl" : "llvm.fshr", values, 3);
+  return build_intrinsic(
+      work->pass, has_modifier(work->instruction, ".l") ? "llvm.fshl" : "llvm.fshr", values, 3);
 }
 
 static LLVMValueRef extreme(const Work *work) {
   static const char *const names[2][2] = {{"llvm.umax", "llvm.umin"}, {"llvm.smax", "llvm.smin"}};
   LLVMValueRef values[2] = {source(work, 1)};
   values[1] = source(work, 2);
-  return call(work, names[work->is_signed][span_is(work->instruction->opcode, "min")], values, 2);
+  return build_intrinsic(
+      work->pass, names[work->is_signed][span_is(work->instruction->opcode, "min")], values, 2);
 }
 
 static LLVMValueRef unary(const Work *work) {
@@ -122,8 +117,9 @@ static LLVMValueRef unary(const Work *work) {
   if (span_is(name, "not"))
     return LLVMBuildNot(work->builder, values[0], "");
   if (span_is_among(name, "abs clz"))
-    return call(work, span_is(name, "abs") ? "llvm.abs" : "llvm.ctlz", values, 2);
-  return call(work, span_is(name, "popc") ? "llvm.ctpop" : "llvm.bitreverse", values, 1);
+    return build_intrinsic(work->pass, span_is(name, "abs") ? "llvm.abs" : "llvm.ctlz", values, 2);
+  return build_intrinsic(work->pass, span_is(name, "popc") ? "llvm.ctpop" : "llvm.bitreverse",
+                         values, 1);
 }
 
 static bool is_whole_field(const Work *work, int position, int length) {

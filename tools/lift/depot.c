@@ -141,13 +141,12 @@ static void survey_slots(Survey *survey) {
 }
 
 static void annotate(Pass *pass, LLVMValueRef alloca, const char *word) {
-  static const char name[] = "llvm.var.annotation";
   LLVMValueRef text = LLVMBuildGlobalString(
       pass->builder, format_text(pass->arena, "onchip.%s", word), "onchip.request");
   LLVMSetSection(text, "llvm.metadata");
   LLVMTypeRef types[] = {LLVMTypeOf(alloca), LLVMTypeOf(text)};
-  LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
-      pass->module, LLVMLookupIntrinsicID(name, strlen(name)), types, 2);
+  LLVMValueRef callee =
+      LLVMGetIntrinsicDeclaration(pass->module, intrinsic_id("llvm.var.annotation"), types, 2);
   LLVMValueRef arguments[] = {alloca, text, text, constant_i32(pass, 0), LLVMConstNull(types[1])};
   LLVMBuildCall2(pass->builder, LLVMGlobalGetValueType(callee), callee, arguments,
                  COUNT_OF(arguments), "");
