@@ -87,6 +87,7 @@ bool bridge_loop_can_be_copied(LoopRef loop);
 bool bridge_loop_has_unroll_hint(LoopRef loop);
 // As `#pragma unroll count` would.
 void bridge_loop_hint_unroll(LoopRef loop, unsigned count);
+bool bridge_loop_has(LoopRef loop, bool (*test)(LLVMValueRef instruction));
 // Whether it has a call that lanes must make together.
 bool bridge_loop_is_convergent(LoopRef loop);
 // These three need a loop in simplified and LCSSA form, and keep the loop analyses current.

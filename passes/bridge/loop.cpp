@@ -133,12 +133,16 @@ static bool isCopyable(Loop *loop, DominatorTree &tree) {
   return loop->isLoopSimplifyForm() && loop->isSafeToClone() && loop->isLCSSAForm(tree);
 }
 
+bool bridge_loop_has(LoopRef loop, bool (*test)(LLVMValueRef instruction)) {
+  return any_of(unwrap(loop)->blocks(), [test](BasicBlock *block) {
+    return any_of(*block, [test](Instruction &instruction) { return test(wrap(&instruction)); });
+  });
+}
+
 bool bridge_loop_is_convergent(LoopRef loop) {
-  return any_of(unwrap(loop)->blocks(), [](const BasicBlock *block) {
-    return any_of(*block, [](const Instruction &instruction) {
-      const auto *call = dyn_cast<CallBase>(&instruction);
-      return call && call->isConvergent();
-    });
+  return bridge_loop_has(loop, [](LLVMValueRef instruction) {
+    const auto *call = dyn_cast<CallBase>(unwrap(instruction));
+    return call && call->isConvergent();
   });
 }
 
@@ -164,7 +168,7 @@ bool bridge_loop_unroll(Analyses *analyses, LoopRef loop, unsigned count) {
 
 bool bridge_loop_unroll_for_good(Analyses *analyses, LoopRef loop, unsigned count) {
   const bool hasRemainder =
-      !bridge_loop_trips(analyses, loop) &&
+      !bridge_loop_trips(analyses, loop) && !bridge_loop_is_convergent(loop) &&
       evolutionOf(analyses, loop).getSmallConstantTripMultiple(unwrap(loop)) % count != 0;
   const LoopUnrollResult result = count == 1 ? LoopUnrollResult::PartiallyUnrolled
                                              : unroll(analyses, loop, count, hasRemainder);

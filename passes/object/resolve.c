@@ -1,6 +1,7 @@
 #include "object/resolve.h"
 
 #include "object/address.h"
+#include "support/clone.h"
 #include "support/ir.h"
 
 #include <stdlib.h>
@@ -179,8 +180,8 @@ void resolve_accesses(Pass *pass, Resolution *resolution, const Object *object) 
     bool is_limited = true;
     bool is_forbidden = false;
     FOR_EACH (plan, trace.loops) {
-      is_limited &= plan_loop(&trace, plan, access) && (map_get(&resolution->by_loop, plan->loop) ||
-                                                        bridge_loop_can_be_copied(plan->loop));
+      is_limited &= plan_loop(&trace, plan, access) &&
+                    (map_get(&resolution->by_loop, plan->loop) || may_copy_loop(plan->loop));
       is_forbidden |= bridge_loop_forbids_unrolling(plan->loop);
     }
     resolution->met_pragma |= is_limited && is_forbidden;

@@ -4,8 +4,6 @@
 #include "support/ir.h"
 #include "support/tags.h"
 
-#include <limits.h>
-
 static bool is_private(LLVMValueRef function) {
   return has_internal_linkage(function) && !may_be_called_indirectly(function);
 }
@@ -106,8 +104,6 @@ void update_limit(Pass *pass, KernelRecord *record) {
   use_options_of(pass, summary.kernel);
   record->limit.is_hopeful = !record->is_blind;
   settle_limit(pass, &summary, &record->limit);
-  if (record->recipe && record->recipe->overflows)
-    record->limit.planned = INT_MAX;
 }
 
 void take_limits(Pass *pass, Book *book, bool is_relocatable, int max_registers) {

@@ -105,6 +105,8 @@ const Reason *why_not_followed(Arena *arena, const KernelRecord *record) {
                                                    : "the kernel has no such array that can move");
   if ((is_only_capped(record) || unroll_factor(record)) && record->directions.stock)
     return illegal(arena, record->directions.stock->cause);
+  if (record->given && record->given->unroll && !made->unroll && !moves_any(made))
+    return illegal(arena, "the kernel has no loop that can be unrolled so");
   // The model may have chosen just what could not be taken on trust.
   if (record->rejected && record->asked &&
       !compare_seals(seal_of(arena, NULL, record->asked), seal_of(arena, NULL, made)))

@@ -17,7 +17,7 @@ bool unroll_as_planned(Pass *pass, Book *book) {
   FOR_EACH (group, groups.by_rank) {
     LLVMValueRef function = (*group)->functions.at[0];
     KernelRecord *record = record_of(book, map_get(&adoptions.owners, *group));
-    if (!record || !unroll_factor(record) || is_left_alone(function))
+    if (!record || !record->may_change || !unroll_factor(record) || is_left_alone(function))
       continue;
     Pass scratch = begin_scratch(pass);
     use_options_of(&scratch, function);

@@ -6,6 +6,8 @@
 #include "rewrite/apply.h"
 #include "support/ir.h"
 
+#include <limits.h>
+
 enum { MAX_ATTEMPTS = 8 };
 
 static const Reason many_attempts = {"unroll-trials",
@@ -198,6 +200,10 @@ bool place_unit(Pass *pass, const Unit *unit, Book *book) {
                      .is_final = book->is_final};
   if (!book->is_final)
     placing.record->unrollings.count = 0;
+  Unit boundless = *unit;
+  boundless.registers.planned = INT_MAX;
+  if (record && record->recipe && record->recipe->overflows)
+    placing.unit = &boundless;
   // A kernel that ends up as stock keeps the candidates of its first trial.
   if (record && !record->original && pass->options.write_plan.length &&
       (book->is_final || !record->made.quotes.count)) {

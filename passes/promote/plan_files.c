@@ -98,6 +98,9 @@ static void isolate_planned(Pass *pass, Book *book, const CallGroups *groups) {
       FOR_EACH (function, (*callee)->functions)
         add_value(pass->arena, &originals, *function);
     isolate_kernel(pass, group_of(groups, kernel), kernel, options_for(pass->arena, *record));
+    // A copy lists each value's uses in another order, which steers some of LLVM's passes.
+    if (!(*record)->given->is_stock)
+      bridge_adopt_draft(pass->analyses, kernel, bridge_draft_function(kernel));
   }
   delete_superseded(pass, &originals);
   // An inline function had a record, since other files could have called it.

@@ -136,6 +136,7 @@ static bool are_twins(Arena *arena, const KernelRecord *one, const KernelRecord 
   if (is_last)
     return memcmp(&one->footprint, &other->footprint, sizeof one->footprint) == 0;
   return one->recipe && one->recipe->steps == other->recipe->steps &&
+         one->recipe->overflows == other->recipe->overflows &&
          one->recipe->spills_to_shared == other->recipe->spills_to_shared;
 }
 

@@ -2,6 +2,8 @@
 // loads that it has in flight. No model finds the best factor, so only a plan names one.
 #include "rewrite/steps.h"
 
+#include "support/clone.h"
+#include "support/inline_ptx.h"
 #include "support/ir.h"
 #include "support/remark.h"
 
@@ -26,19 +28,49 @@ static Blocks find_inner_loops(Pass *pass, LLVMValueRef function) {
   return headers;
 }
 
+// Lifted PTX that states no rounding, where the lifter has found a sum that it may fuse with.
+static bool is_open_product(LLVMValueRef value) {
+  return IS_PTX_OF(value, "mul.f", "mul.bf", "mul.sat", "div.approx", "div.full", "sqrt.approx",
+                   "rsqrt.approx", "rcp.approx", "lg2.approx", "ex2.approx");
+}
+
+// Whether one iteration hands the next such a product. ptxas fuses it only within a body, so
+// another factor would round otherwise.
+static bool carries_product(Pass *pass, LoopRef loop) {
+  Values pending = {0};
+  Map seen = {0};
+  FOR_EACH_IN_BLOCK (phi, bridge_loop_header(loop))
+    if (LLVMIsAPHINode(phi))
+      PUSH(pass->arena, &pending, phi);
+  while (pending.count) {
+    LLVMValueRef value = pending.at[--pending.count];
+    if (!LLVMIsAInstruction(value) || !set_add(pass->arena, &seen, value) ||
+        !bridge_loop_contains(loop, LLVMGetInstructionParent(value)))
+      continue;
+    if (is_open_product(value))
+      return true;
+    bool passes_on = LLVMIsAPHINode(value) || LLVMIsASelectInst(value) || LLVMIsACastInst(value) ||
+                     LLVMIsABinaryOperator(value) ||
+                     IS_PTX_OF(value, "neg.", "abs.", "mov.", "selp.");
+    for (int i = 0; passes_on && i < LLVMGetNumOperands(value); i++)
+      PUSH(pass->arena, &pending, LLVMGetOperand(value, i));
+  }
+  return false;
+}
+
 // The largest factor up to `asked` that the loop can take; 0 for none.
 static unsigned factor_for(Pass *pass, LoopRef loop, unsigned asked, size_t room) {
-  if (asked == 1)
-    return 1;
   size_t size = bridge_loop_instructions(loop);
   unsigned trips = bridge_loop_trips(pass->analyses, loop);
   // Lanes that met at one copy of such a call would be split between the loop and its remainder.
   bool allows_remainder = !bridge_loop_is_convergent(loop);
-  for (unsigned factor = asked; factor > 1 && bridge_loop_can_be_copied(loop); factor /= 2)
+  if (!(allows_remainder || trips) || !may_copy_loop(loop) || carries_product(pass, loop))
+    return 0;
+  for (unsigned factor = asked; factor > 1; factor /= 2)
     if (size * factor <= MIN(room, MAX_UNROLLED_INSTRUCTIONS) &&
-        (allows_remainder || (trips && trips % factor == 0)))
+        (allows_remainder || trips % factor == 0))
       return factor;
-  return 0;
+  return asked == 1;
 }
 
 typedef struct {

@@ -28,15 +28,25 @@ bool may_be_called_indirectly(LLVMValueRef function) {
   return !LLVMIsDeclaration(function) && has_address_taken(function) && !bridge_is_kernel(function);
 }
 
-bool may_specialise(LLVMValueRef function) {
+static bool declares_shared(LLVMValueRef instruction) {
+  const char *text = inline_ptx_text(instruction);
+  if (!strstr(text, ".shared"))
+    return false;
   Arena *arena = bridge_create_arena();
-  bool declares = false;
-  FOR_EACH_INSTRUCTION (instruction, function) {
-    const char *text = inline_ptx_text(instruction);
-    declares |= strstr(text, ".shared") && read_inline_ptx(arena, text).declares_shared;
-  }
+  bool declares = read_inline_ptx(arena, text).declares_shared;
   bridge_dispose_arena(arena);
-  return !declares && !is_left_alone(function);
+  return declares;
+}
+
+bool may_specialise(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (instruction, function)
+    if (declares_shared(instruction))
+      return false;
+  return !is_left_alone(function);
+}
+
+bool may_copy_loop(LoopRef loop) {
+  return bridge_loop_can_be_copied(loop) && !bridge_loop_has(loop, declares_shared);
 }
 
 void mark_unique_code(Pass *pass) {

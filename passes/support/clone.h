@@ -12,6 +12,8 @@ bool has_address_taken(LLVMValueRef function);
 bool may_be_called_indirectly(LLVMValueRef function);
 // Whether a copy may be changed, and would use the same memory as its original.
 bool may_specialise(LLVMValueRef function);
+// Whether copies of its body would assemble, and use the same memory.
+bool may_copy_loop(LoopRef loop);
 
 // Marks as `noduplicate` the inline PTX that defines names outside braces, which ptxas would refuse
 // to see twice. LLVM's own passes heed the mark too, in a loop that our changes have made small.

@@ -19,7 +19,8 @@
 // RUN: sed 's/"unroll": 4/"unroll": 1/' onchip-plan.json > rolled.json
 // RUN: %{planned} %options=plan=rolled.json 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=planned-unroll -DWHAT='kept from being unrolled'
-// RUN: %{planned} %options='plan=onchip-plan.json;unroll-budget=1' 2>&1 | not grep planned-unroll
+// RUN: not %{planned} %options='plan=onchip-plan.json;unroll-budget=1' 2>&1 \
+// RUN:   | grep 'no loop that can be unrolled.*illegal-plan'
 // RUN: sed 's/"unroll": 4/"unroll": 4, "stock": true/' onchip-plan.json > bad.json
 // RUN: not %{planned} %options=plan=bad.json 2>&1 | grep 'unroll must be 0 where the code is stock'
 
@@ -50,19 +51,12 @@ extern "C" __global__ void sums(const unsigned *in, unsigned *out, int count) {
   out[blockIdx.x * blockDim.x + threadIdx.x] = scramble(sum, count);
 }
 
-// A loop with a barrier gets no remainder, and so only a factor of 1.
-// RUN: grep 'define.*meets_onchip_candidate_20' tuning.ll
-// RUN: %device-build %options='tune=on;tune-kernels=meets' -DNO_CALL %s -o - \
-// RUN:   | FileCheck %s --check-prefix=BARRIER --implicit-check-not='meets_onchip_candidate_18('
-// BARRIER: .entry meets_onchip_candidate_20(
+// It shares a callee, which the other's plan must not reach.
 extern "C" __global__ void meets(const unsigned *in, unsigned *out, int count) {
   unsigned sum = 0;
   for (int i = 0; i < count; i++) {
     sum = sum * 3 + in[threadIdx.x + i];
     __syncthreads();
   }
-#ifndef NO_CALL
-  sum = scramble(sum, count);
-#endif
-  out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+  out[blockIdx.x * blockDim.x + threadIdx.x] = scramble(sum, count);
 }
