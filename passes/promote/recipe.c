@@ -91,7 +91,12 @@ const Recipe recipes[] = {
     {.threads = 128, .has_second_body = true, .unroll = 2},
     {.threads = 64, .has_second_body = true, .unroll = 4},
     {.threads = 64, .has_second_body = true, .unroll = 2},
-    {.overflows = true, .steps = 1, .spills_to_shared = true},
+    {.threads = 64, .has_second_body = true, .slices = 2, .unroll = 4},
+    {.threads = 64, .slices = 1, .unroll = 4},
+    {.threads = 256, .is_narrow = true},
+    {.threads = 128, .has_second_body = true, .is_narrow = true},
+    {.threads = 96, .has_second_body = true, .is_narrow = true},
+    {.rest = REST_REGISTERS, .hot_bytes = 64},
 };
 
 const size_t recipe_count = COUNT_OF(recipes);
@@ -112,6 +117,14 @@ static void close_all(Candidate *candidate) {
     candidate->is_open[choice] = false;
 }
 
+// Taking a word apart costs more than a second load, where a kernel is short of issue slots.
+static int64_t narrow_unit(const Candidate *candidate) {
+  FOR_EACH (access, candidate->part->accesses)
+    if ((*access)->bytes <= 2)
+      return MIN(2, candidate->slice_unit);
+  return candidate->slice_unit;
+}
+
 // Adds slices by their saving, each if the check still passes.
 static Plan fill_slab(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
   int bound = block_bound(appraisal->unit);
@@ -127,7 +140,7 @@ static Plan fill_slab(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
   for (size_t rank = 0; rank < MIN(ranked.count, MAX_SLICES); rank++) {
     Candidate *candidate = ranked.at[rank];
     Placement placement = placement_of(candidate->array, candidate->part, CHOICE_SLICE);
-    placement.unit = candidate->slice_unit;
+    placement.unit = recipe->is_narrow ? narrow_unit(candidate) : candidate->slice_unit;
     PUSH(pass->arena, &plan.placements, placement);
     if (check_plan(pass, appraisal->survey, &plan, FINAL_ROUND).fault) {
       plan.placements.count--;

@@ -13,9 +13,10 @@ typedef struct {
   Rest rest;       // For the arrays that get no slice.
   int threads;     // Of a slab; 0 for none, or under REST_BY_MODEL for the model's own.
   bool has_second_body;
-  int slices;    // If not 0, only so many arrays get one: those that gain most for their size.
-  Choice spares; // If not local, no slice for an array that could take this place.
-  int steps;     // Of occupancy, that a cap gains over ptxas's own choice; or loses, if negative.
+  bool is_narrow; // Slices of halfwords or bytes keep them apart, so that no two load as one.
+  int slices;     // If not 0, only so many arrays get one: those that gain most for their size.
+  Choice spares;  // If not local, no slice for an array that could take this place.
+  int steps;      // Of occupancy, that a cap gains over ptxas's own choice; or loses, if negative.
   bool spills_to_shared;
   int hot_bytes;  // Large arrays are divided there first.
   int unroll;     // As in a plan.

@@ -1,4 +1,5 @@
 #include "rewrite/apply.h"
+#include "rewrite/fusion.h"
 #include "rewrite/rewrite.h"
 #include "rewrite/steps.h"
 #include "support/ir.h"
@@ -19,6 +20,7 @@ LLVMValueRef draft_unrolled(Pass *pass, const CheckedPlan *plan, const FunctionS
   LLVMValueRef draft = bridge_draft_function(own->function);
   FOR_EACH (array, own->arrays)
     set_tag(pass, (*array)->layout->object->root, TAG_CANDIDATE, NULL);
+  settle_fusions(pass, draft);
   if (unroll_for_candidates(pass, draft, budget))
     return draft;
   bridge_delete_function(pass->analyses, draft);

@@ -3,6 +3,7 @@
 #include "rewrite/steps.h"
 
 #include "rewrite/bits.h"
+#include "rewrite/fusion.h"
 #include "support/inline_ptx.h"
 #include "support/ir.h"
 #include "support/opaque.h"
@@ -130,28 +131,6 @@ static bool uncovers_product(LLVMValueRef update, const Offer *offer) {
       return true;
   }
   return false;
-}
-
-static bool may_contract(LLVMValueRef value, LLVMOpcode opcode) {
-  return LLVMIsAInstruction(value) && opcode_of(value) == opcode &&
-         LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract;
-}
-
-// The back end would fuse the two. A copy of the sum could sink to a block where it no longer can.
-static LLVMValueRef fuse_with_product(Pass *pass, LLVMValueRef sum) {
-  bool subtracts = may_contract(sum, LLVMFSub);
-  for (int i = 0; i < 2 && (subtracts || may_contract(sum, LLVMFAdd)); i++) {
-    LLVMValueRef product = LLVMGetOperand(sum, i);
-    if (!may_contract(product, LLVMFMul) ||
-        LLVMGetInstructionParent(product) != LLVMGetInstructionParent(sum))
-      continue;
-    LLVMValueRef operands[] = {LLVMGetOperand(product, 0), LLVMGetOperand(product, 1),
-                               LLVMGetOperand(sum, 1 - i)};
-    if (subtracts)
-      operands[i ? 0 : 2] = LLVMBuildFNeg(pass->builder, operands[i ? 0 : 2], "");
-    return build_intrinsic(pass, "llvm.fma", operands, 3);
-  }
-  return sum;
 }
 
 static LLVMValueRef build_copy_for(Pass *pass, LLVMValueRef operation, LLVMValueRef first_step,
