@@ -57,6 +57,13 @@ typedef struct {
   bool may_recap;   // The cap is left to onchip.
 } Plan;
 
+static inline bool moves_any(const Plan *plan) {
+  FOR_EACH (placement, plan->placements)
+    if (placement->choice != CHOICE_LOCAL)
+      return true;
+  return false;
+}
+
 // The last placements follow all unrolling.
 enum { FINAL_ROUND = 0 };
 

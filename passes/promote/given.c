@@ -91,13 +91,6 @@ void vet_given(Pass *pass, Book *book, KernelRecord *record) {
   }
 }
 
-static bool moves_any(const Plan *plan) {
-  FOR_EACH (placement, plan->placements)
-    if (placement->choice != CHOICE_LOCAL)
-      return true;
-  return false;
-}
-
 const Reason *why_not_followed(Arena *arena, const KernelRecord *record) {
   const Plan *made = &record->made.plan;
   if (record->given && moves_any(record->given) && !moves_any(made))

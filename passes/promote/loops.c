@@ -5,10 +5,16 @@
 #include "rewrite/steps.h"
 #include "support/ir.h"
 
+// A plan whose arrays were not found is not used at all.
+static bool is_due(const KernelRecord *record) {
+  return record->may_change && unroll_factor(record) &&
+         !(record->given && moves_any(record->given) && !moves_any(&record->made.plan));
+}
+
 bool unroll_as_planned(Pass *pass, Book *book) {
   bool is_asked = false;
   FOR_EACH (record, book->records)
-    is_asked |= unroll_factor(*record) != 0;
+    is_asked |= is_due(*record);
   if (!is_asked)
     return false;
   bool changed = false;
@@ -17,7 +23,7 @@ bool unroll_as_planned(Pass *pass, Book *book) {
   FOR_EACH (group, groups.by_rank) {
     LLVMValueRef function = (*group)->functions.at[0];
     KernelRecord *record = record_of(book, map_get(&adoptions.owners, *group));
-    if (!record || !record->may_change || !unroll_factor(record) || is_left_alone(function))
+    if (!record || !is_due(record) || is_left_alone(function))
       continue;
     Pass scratch = begin_scratch(pass);
     use_options_of(&scratch, function);

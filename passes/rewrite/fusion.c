@@ -2,6 +2,19 @@
 
 #include "support/ir.h"
 
+#include <string.h>
+
+static bool is_product(LLVMValueRef value) {
+  return opcode_of(value) == LLVMFMul || opcode_of(value) == LLVMFNeg;
+}
+
+bool may_be_product(LLVMValueRef value) {
+  for (int i = 0; LLVMIsAPHINode(value) && i < LLVMGetNumOperands(value); i++)
+    if (is_product(LLVMGetOperand(value, i)))
+      return true;
+  return is_product(value);
+}
+
 static bool may_contract(LLVMValueRef value, LLVMOpcode opcode) {
   return LLVMIsAInstruction(value) && opcode_of(value) == opcode &&
          LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract;
@@ -27,19 +40,32 @@ LLVMValueRef fuse_with_product(Pass *pass, LLVMValueRef sum) {
   return sum;
 }
 
-// Under other flags the user has given up exact results, for folds that a call would hinder.
-static bool is_settled(LLVMValueRef sum) {
-  LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(sum));
-  return (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind) &&
-         fuses_with_operand(sum, 0) != fuses_with_operand(sum, 1) &&
-         LLVMGetFastMathFlags(sum) == LLVMFastMathAllowContract;
+// LLVM folds a multiply-add of constants as if denormals were kept.
+static bool keeps_denormals(LLVMValueRef function, const char *attribute) {
+  const char *mode = string_attribute(function, attribute);
+  return !mode || strcmp(mode, "ieee,ieee") == 0;
+}
+
+static bool has_one_choice(LLVMValueRef sum) {
+  for (int i = 0; i < 2; i++)
+    if (fuses_with_operand(sum, i))
+      // Under more flags the user has given up exact results, for folds that a call would hinder.
+      return !may_be_product(LLVMGetOperand(sum, 1 - i)) &&
+             LLVMGetFastMathFlags(sum) == LLVMFastMathAllowContract;
+  return false;
 }
 
 void settle_fusions(Pass *pass, LLVMValueRef function) {
+  if (!keeps_denormals(function, "denormal-fp-math"))
+    return;
+  bool settles_floats = keeps_denormals(function, "denormal-fp-math-f32");
   Values sums = {0};
-  FOR_EACH_INSTRUCTION (instruction, function)
-    if (is_settled(instruction))
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
+    if ((kind == LLVMDoubleTypeKind || (kind == LLVMFloatTypeKind && settles_floats)) &&
+        has_one_choice(instruction))
       PUSH(pass->arena, &sums, instruction);
+  }
   FOR_EACH (sum, sums) {
     LLVMValueRef product = LLVMGetOperand(*sum, fuses_with_operand(*sum, 1));
     build_before(pass, *sum);

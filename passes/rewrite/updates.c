@@ -115,19 +115,11 @@ static LLVMValueRef first_step_of(Pass *pass, LLVMValueRef update, const Offers 
   return NULL;
 }
 
-// Unrolling may put a phi's input in its place.
-static bool may_be_product(LLVMValueRef value, int depth) {
-  for (int i = 0; depth && LLVMIsAPHINode(value) && i < LLVMGetNumOperands(value); i++)
-    if (may_be_product(LLVMGetOperand(value, i), depth - 1))
-      return true;
-  return opcode_of(value) == LLVMFMul || opcode_of(value) == LLVMFNeg;
-}
-
 // The pick kept such a product from fusing with the sum.
 static bool uncovers_product(LLVMValueRef update, const Offer *offer) {
   for (int i = 0; i < LLVMGetNumOperands(update); i++) {
     LLVMValueRef picked = follow_pick(LLVMGetOperand(update, i), offer);
-    if (picked != LLVMGetOperand(update, i) && may_be_product(picked, 1))
+    if (picked != LLVMGetOperand(update, i) && may_be_product(picked))
       return true;
   }
   return false;

@@ -138,16 +138,13 @@ static void try_another_plan(Book *book, KernelRecord *record, const Reason *rea
   const Plan *plan = &record->made.plan;
   Bars *bars = &record->directions.bars;
   const Placement *costliest = costliest_placement(plan);
-  bool moves = false;
-  FOR_EACH (placement, plan->placements)
-    moves |= placement->choice != CHOICE_LOCAL;
   // Spills under a cap are the fault of the limit that called for it.
   if (reason == &would_spill && record->wanted_registers > record->limit.most)
     reason = record->limit.reason;
   record->directions.registers = record->caps_tried = record->wanted_registers = 0;
   if (record->given)
     reject_given(book, record, reason->cause);
-  else if (!moves || bars->of_all || record->recipe)
+  else if (!moves_any(plan) || bars->of_all || record->recipe)
     record->directions.stock = reason;
   else if (costliest && !bars->each.count)
     PUSH(book->arena, &bars->each, {costliest->array, !takes_registers(costliest), reason});

@@ -8,7 +8,7 @@
 // did not assemble.
 void judge_result(Book *book, KernelRecord *record, const Footprint *footprint);
 
-// Why the last result fails whatever ptxas would make of it; null if it may pass.
+// Why the last result is not worth a run of ptxas; null if it is.
 const Reason *foregone_refusal(const KernelRecord *record);
 
 // With no ptxas, directs that a kernel stay as it is unless a cap can hold every change to it.

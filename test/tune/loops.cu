@@ -21,6 +21,10 @@
 // RUN:   | FileCheck %s --implicit-check-not=planned-unroll -DWHAT='kept from being unrolled'
 // RUN: not %{planned} %options='plan=onchip-plan.json;unroll-budget=1' 2>&1 \
 // RUN:   | grep 'no loop that can be unrolled.*illegal-plan'
+// RUN: sed 's/"arrays": \[/&{"array": "8B.1", "place": "selects"}/' onchip-plan.json > stray.json
+// RUN: not %{planned} %options=plan=stray.json 2>&1 | FileCheck %s --check-prefix=STRAY \
+// RUN:   --implicit-check-not=planned-unroll
+// STRAY: no such array
 // RUN: sed 's/"unroll": 4/"unroll": 4, "stock": true/' onchip-plan.json > bad.json
 // RUN: not %{planned} %options=plan=bad.json 2>&1 | grep 'unroll must be 0 where the code is stock'
 
