@@ -153,15 +153,24 @@ static Plan fill_slab(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
   return plan;
 }
 
+static bool unrolls_without_selects(const Candidate *candidate) {
+  FOR_EACH (access, candidate->part->accesses)
+    if (choices_left(&candidate->array->resolution, *access) > 1)
+      return false;
+  return candidate->is_open[CHOICE_UNROLLED];
+}
+
 static void steer(Candidate *candidate, const Recipe *recipe) {
-  if (recipe->rest == REST_LOCAL)
+  // Selects among values that spill are slow to run, and take ptxas many minutes.
+  bool overflows = recipe->overflows && unrolls_without_selects(candidate);
+  if (recipe->rest == REST_LOCAL || recipe->overflows)
     close_all(candidate);
-  if (recipe->threads || recipe->rest != REST_BY_MODEL || recipe->overflows)
+  candidate->is_open[CHOICE_UNROLLED] |= overflows;
+  if (recipe->threads || recipe->rest != REST_BY_MODEL)
     candidate->is_open[CHOICE_SLICE] = false;
   if (recipe->rest == REST_SELECTS)
     candidate->is_open[CHOICE_UNROLLED] = candidate->is_open[CHOICE_PACKED] = false;
-  if (recipe->rest == REST_SELECTS || recipe->rest == REST_REGISTERS ||
-      (recipe->overflows && candidate->is_open[CHOICE_UNROLLED]))
+  if (recipe->rest == REST_SELECTS || recipe->rest == REST_REGISTERS || overflows)
     candidate->want = WANT_REGISTERS;
   if (recipe->rest == REST_PACKED && candidate->is_open[CHOICE_PACKED])
     candidate->want = WANT_PACKED;

@@ -1,8 +1,8 @@
 // An array that outgrows the registers is unrolled all the same in candidate 21, for ptxas to spill.
 // REQUIRES: ptxas, llvm-22+
 // UNSUPPORTED: sanitizers
-// RUN: %verdict %same-code %clang-cuda %load-plugin -O3 -S %options=max-candidates=18 %s -o - \
-// RUN:   | FileCheck %s --implicit-check-not=apart_onchip_candidate_21
+// RUN: %verdict %same-code %clang-cuda %load-plugin -O3 -S %options=max-candidates=21 %s -o - \
+// RUN:   | FileCheck %s --implicit-check-not='{{(apart|swaps)_onchip_candidate_21}}'
 // CHECK: whole_onchip_candidate_21 is the same
 
 static __device__ __forceinline__ unsigned stir(const unsigned *in, int count) {
@@ -35,4 +35,16 @@ extern "C" __global__ void apart(const unsigned *in, unsigned *out, int count) {
   sums[threadIdx.x] = stir_apart(in, count);
   __syncthreads();
   out[threadIdx.x] = sums[count];
+}
+
+// Unrolling would leave selects among all 64 words, in each of 64 copies.
+extern "C" __global__ void swaps(const unsigned *in, unsigned *out, int count) {
+  unsigned cards[64];
+  __builtin_memcpy(cards, in, sizeof cards);
+  for (int i = 0; i < 64; i++) {
+    unsigned held = cards[i], other = (held + threadIdx.x) % 64;
+    cards[i] = cards[other];
+    cards[other] = held;
+  }
+  out[threadIdx.x] = cards[count % 64];
 }
