@@ -35,7 +35,10 @@ LLVMValueRef fuse_with_product(Pass *pass, LLVMValueRef sum) {
                                LLVMGetOperand(sum, 1 - i)};
     if (opcode_of(sum) == LLVMFSub)
       operands[i ? 0 : 2] = LLVMBuildFNeg(pass->builder, operands[i ? 0 : 2], "");
-    return build_intrinsic(pass, "llvm.fma", operands, 3);
+    // Like the pair, it leaves the last word to a back end that fuses nothing.
+    LLVMValueRef fused = build_intrinsic(pass, "llvm.fmuladd", operands, 3);
+    LLVMSetFastMathFlags(fused, LLVMFastMathAllowContract);
+    return fused;
   }
   return sum;
 }

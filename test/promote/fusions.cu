@@ -24,9 +24,9 @@ extern "C" __global__ void __launch_bounds__(64)
 // Once LLVM has unrolled the second loop, its sums have two products to choose from.
 // RUN: env ONCHIP_OPTIONS=place=registers %clang-cuda -O3 -ffp-contract=fast %load-plugin -S \
 // RUN:   -emit-llvm -DCARRIED %s -o - | FileCheck %s --check-prefix=CARRIED
-// CARRIED: call {{.*}}@llvm.fma.f32
+// CARRIED: call {{.*}}@llvm.fmuladd.f32
 // CARRIED-LABEL: define {{.*}} @carried(
-// CARRIED-NOT: {{alloca|call .*@llvm.fma}}
+// CARRIED-NOT: {{alloca|call .*@llvm.fmuladd}}
 extern "C" __global__ void __launch_bounds__(64) carried(const float *in, float *out, int rows) {
   float cells[4] = {}, before = 0;
   for (int row = 0; row < rows; row++)
@@ -41,4 +41,4 @@ extern "C" __global__ void __launch_bounds__(64) carried(const float *in, float 
 
 // Where denormals are flushed, LLVM would fold a multiply-add of constants otherwise.
 // RUN: env ONCHIP_OPTIONS=place=registers %clang-cuda -O3 -ffp-contract=fast %load-plugin -S \
-// RUN:   -emit-llvm -fgpu-flush-denormals-to-zero %s -o - | not grep llvm.fma
+// RUN:   -emit-llvm -fgpu-flush-denormals-to-zero %s -o - | not grep llvm.fmuladd

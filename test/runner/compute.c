@@ -47,6 +47,8 @@ static Bits compute_real(const Op *op, Bits a, Bits b, Bits c, bool *poison) {
   case OP_FDIV: return as_bits(x / y, width);
   case OP_FREM: return as_bits(fmod(x, y), width);
   case OP_FMA: return as_bits(width == 32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z), width);
+  // It may be fused, like a pair that may contract, and the runner fuses neither.
+  case OP_FMULADD: return as_bits(as_real(as_bits(x * y, width), width) + z, width);
   case OP_FMIN: return as_bits(fmin(x, y), width);
   case OP_FMAX: return as_bits(fmax(x, y), width);
   case OP_SQRT: return as_bits(sqrt(x), width);

@@ -31,7 +31,7 @@ static const Named LANEWISE[] = {
   {"fshl", OP_FSHL}, {"fshr", OP_FSHR}, {"ctpop", OP_CTPOP}, {"ctlz", OP_CTLZ}, {"cttz", OP_CTTZ},
   {"bswap", OP_BSWAP}, {"bitreverse", OP_BITREVERSE}, {"ucmp", OP_UCMP}, {"scmp", OP_SCMP},
   {"ptrmask", OP_AND}, {"expect", OP_MOVE}, {"ssa.copy", OP_MOVE}, {"ptr.annotation", OP_MOVE},
-  {"fma", OP_FMA}, {"fmuladd", OP_FMA}, {"minnum", OP_FMIN}, {"maxnum", OP_FMAX}, {"sqrt", OP_SQRT},
+  {"fma", OP_FMA}, {"fmuladd", OP_FMULADD}, {"minnum", OP_FMIN}, {"maxnum", OP_FMAX}, {"sqrt", OP_SQRT},
   {"floor", OP_FLOOR}, {"ceil", OP_CEIL}, {"trunc", OP_FTRUNC}, {"rint", OP_RINT}, {"fabs", OP_FABS},
   {"copysign", OP_COPYSIGN}, {"is.fpclass", OP_FCLASS},
   {"nvvm.prmt", OP_PRMT}, {"nvvm.internal.addrspace.wrap", OP_MOVE}, {"nvvm.ptr.gen.to.param", OP_MOVE},

@@ -24,7 +24,7 @@ typedef enum {
   OP_INDEX,                  // a + b * imm, b having `width` bits and the pointer `to`
   OP_CAST_SPACE,             // from `space` to `other_space`
   OP_IS_SPACE,
-  OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV, OP_FREM, OP_FMA, OP_FMIN, OP_FMAX,
+  OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV, OP_FREM, OP_FMA, OP_FMULADD, OP_FMIN, OP_FMAX,
   OP_SQRT, OP_FLOOR, OP_CEIL, OP_FTRUNC, OP_RINT, OP_FNEG, OP_FABS, OP_COPYSIGN,
   OP_FCMP, OP_FCLASS, OP_FRESIZE, OP_FPTOUI, OP_FPTOSI, OP_UITOFP, OP_SITOFP,
   OP_LAST_PURE = OP_SITOFP,
