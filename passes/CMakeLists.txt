@@ -8,6 +8,7 @@ add_library(onchip_passes OBJECT
   kernel/callees.c kernel/digest.c kernel/divergence.c kernel/limit.c kernel/pressure.c
   kernel/summary.c kernel/target.c kernel/traits.c kernel/unit.c
   lint/lost_output.c lint/static_request.c
+  loops/inner_loops.c loops/streams.c
   model/appraisal.c model/choose.c model/choose_slab.c model/cost.c model/estimate.c
   model/forecast.c model/hoisting.c model/odds.c model/price.c model/price_packed.c
   model/profile.c
@@ -22,10 +23,10 @@ add_library(onchip_passes OBJECT
   promote/manifest.c promote/placing.c promote/plan_files.c promote/promote.c promote/quotes.c
   promote/recipe.c promote/tuning.c promote/unrolling.c
   rewrite/anchor.c rewrite/apply.c rewrite/bits.c rewrite/draft.c rewrite/entry.c rewrite/fixed.c
-  rewrite/fusion.c rewrite/hot_end.c rewrite/inner_loops.c rewrite/lanes.c rewrite/lengths.c
-  rewrite/local.c rewrite/offset.c rewrite/packed.c rewrite/permute.c rewrite/pointer_tables.c
-  rewrite/registers.c rewrite/rewrite.c rewrite/ring.c rewrite/slice.c rewrite/streams.c
-  rewrite/transfer.c rewrite/unroll.c rewrite/updates.c
+  rewrite/fusion.c rewrite/hot_end.c rewrite/lanes.c rewrite/lengths.c rewrite/local.c
+  rewrite/offset.c rewrite/packed.c rewrite/permute.c rewrite/pointer_tables.c rewrite/registers.c
+  rewrite/rewrite.c rewrite/ring.c rewrite/slice.c rewrite/transfer.c rewrite/unroll.c
+  rewrite/updates.c
   spaces/access.c spaces/callee_copies.c spaces/casts.c spaces/generic_remarks.c spaces/global.c
   spaces/holder.c spaces/initializer.c spaces/integer.c spaces/marked.c spaces/null_choices.c
   spaces/origin.c spaces/retarget.c spaces/space_ir.c spaces/spaces.c spaces/stored_pointers.c

@@ -1,8 +1,8 @@
 // Carries out the `unroll` of plans and recipes, in each kernel and the callees that serve it
 // alone.
+#include "loops/loops.h"
 #include "kernel/callees.h"
 #include "promote/placing.h"
-#include "rewrite/steps.h"
 #include "support/ir.h"
 
 // A plan whose arrays were not found is not used at all.

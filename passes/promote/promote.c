@@ -1,5 +1,6 @@
 #include "promote/promote.h"
 
+#include "loops/loops.h"
 #include "object/requests.h"
 #include "obstacles/obstacles.h"
 #include "promote/placing.h"

@@ -1,5 +1,5 @@
-// The rewrites that need no survey of arrays. Each works on one function, and one that returns a
-// bool says whether it changed that.
+// The rewrites that are always worth making, and so need no plan. Each works on one function, and
+// one that returns a bool says whether it changed that.
 #pragma once
 
 #include "support/pass.h"
@@ -22,10 +22,6 @@ bool fold_windows(Pass *pass, LLVMValueRef function);
 bool divide_hot_ends(Pass *pass, LLVMValueRef function);
 // After arrays have gone to registers, lets each cell carry out an indexed update for itself.
 void update_cells_in_place(Pass *pass, LLVMValueRef function);
-// Unrolls the innermost loops by up to `factor`, and keeps later compilers from going further.
-bool unroll_inner_loops(Pass *pass, LLVMValueRef function, unsigned factor);
-// Keeps more bytes of global memory in flight, in a function whose arrays have left local memory.
-void widen_streams(Pass *pass, LLVMValueRef function);
 
 // LLVM has already simplified the function, and won't do all of that again for the values that
 // have just left memory.

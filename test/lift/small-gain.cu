@@ -15,6 +15,7 @@ extern "C" __global__ void histogram(const unsigned *in, unsigned *out, int coun
     bins[i] = in[i];
   for (int i = 0; i < count; i++)
     for (int j = 0; j < count; j++)
-      bins[in[i + j + threadIdx.x] % 2048]++;
+      for (int k = 0; k < count; k++)
+        bins[in[i + j * k + threadIdx.x] % 2048]++;
   out[threadIdx.x] = bins[in[count] % 2048] * weights[in[threadIdx.x] % 64];
 }

@@ -13,6 +13,8 @@
 // RUN: env TIMES=18=500 %tune -- ./program k.ptx kernel=sums 1 | grep '2.00x  loops by 4'
 // RUN: %if jsonschema %{ %python -W ignore -m jsonschema %source-dir/docs/plan.schema.json \
 // RUN:   -i onchip-plan.json %}
+// Trials are kept by an entry's digests, so no two entries may have the same.
+// RUN: grep manifest_sums tuning.ll | grep -oE '[0-9a-f]{8}(-[0-9a-f]{8}){3}' | sort | uniq -d | count 0
 // DEFINE: %{planned} = %device-build %s -Werror -Rpass=onchip -fno-caret-diagnostics -o planned.ptx
 // RUN: %{planned} %options=plan=onchip-plan.json 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=planned-unroll -DWHAT='unrolled 4 times'

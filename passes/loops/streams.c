@@ -1,6 +1,6 @@
 // Once its arrays are on the chip, a kernel mostly waits for global memory, and often with fewer
 // warps than before. LLVM's NVPTX defaults then leave bandwidth unused in two ways.
-#include "rewrite/steps.h"
+#include "loops/loops.h"
 
 #include "support/inline_ptx.h"
 #include "support/ir.h"

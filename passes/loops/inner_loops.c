@@ -1,6 +1,6 @@
 // How far its innermost loops are unrolled sets both the registers that a kernel takes and the
 // loads that it has in flight. No model finds the best factor, so only a plan names one.
-#include "rewrite/steps.h"
+#include "loops/loops.h"
 
 #include "support/clone.h"
 #include "support/inline_ptx.h"
