@@ -121,6 +121,8 @@ void vet_given(Pass *pass, Book *book, KernelRecord *record);
 void drop_given(Book *book, KernelRecord *record, const char *fault);
 // The same after a verdict, unless the plan leaves room to try a cap first.
 void reject_given(Book *book, KernelRecord *record, const char *fault);
+// Whether its plan moves arrays, and this run has moved none.
+bool missed_its_arrays(const KernelRecord *record);
 // After the last run. Null where the kernel has no plan, or has followed it.
 const Reason *why_not_followed(Arena *arena, const KernelRecord *record);
 

@@ -91,9 +91,13 @@ void vet_given(Pass *pass, Book *book, KernelRecord *record) {
   }
 }
 
+bool missed_its_arrays(const KernelRecord *record) {
+  return record->given && moves_any(record->given) && !moves_any(&record->made.plan);
+}
+
 const Reason *why_not_followed(Arena *arena, const KernelRecord *record) {
   const Plan *made = &record->made.plan;
-  if (record->given && moves_any(record->given) && !moves_any(made))
+  if (missed_its_arrays(record))
     return illegal(arena, record->directions.stock ? record->directions.stock->cause
                                                    : "the kernel has no such array that can move");
   if ((is_only_capped(record) || unroll_factor(record)) && record->directions.stock)

@@ -7,8 +7,7 @@
 
 // A plan whose arrays were not found is not used at all.
 static bool is_due(const KernelRecord *record) {
-  return record->may_change && unroll_factor(record) &&
-         !(record->given && moves_any(record->given) && !moves_any(&record->made.plan));
+  return record->may_change && unroll_factor(record) && !missed_its_arrays(record);
 }
 
 bool unroll_as_planned(Pass *pass, Book *book) {
