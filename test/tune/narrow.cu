@@ -4,6 +4,8 @@
 // RUN: %clang-cuda -O3 -S -emit-llvm %s -o stock.ll
 // RUN: %device-build %options=tune=on -emit-llvm %s -o tuning.ll
 // RUN: grep -F '\22unit\22: 4' tuning.ll | grep -cF '\22unit\22: 2'
+// Other candidates may have such a unit by chance. Number 88 is the first narrow one.
+// RUN: grep 'define.*@pairs_onchip_candidate_88(' tuning.ll
 // RUN: %python %S/executed.py stock.ll tuning.ll 'pairs block=96 args=words,out,9' | grep ' 0 faults'
 
 struct Pair {
