@@ -33,7 +33,7 @@ add_library(onchip_passes OBJECT
   spaces/twin.c spaces/variant.c
   support/call_groups.c support/clone.c support/collections.c support/inline_ptx.c support/ir.c
   support/lifted.c support/opaque.c support/options.c support/progression.c support/remark.c
-  support/wide_copy.c
+  support/rounding.c support/wide_copy.c
   verdict/footprint.c verdict/judge.c verdict/toolkit.c verdict/trial.c verdict/verdict.c)
 # Reading LLVM's C++ headers takes most of the build, so the bridge reads them once. Only under this
 # name does clang's analyzer look into the files that such a unit includes.

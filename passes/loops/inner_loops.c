@@ -3,9 +3,9 @@
 #include "loops/loops.h"
 
 #include "support/clone.h"
-#include "support/inline_ptx.h"
 #include "support/ir.h"
 #include "support/remark.h"
+#include "support/rounding.h"
 
 // Longer bodies gain no more overlap, and miss the instruction cache.
 enum { MAX_UNROLLED_INSTRUCTIONS = 1200 };
@@ -28,14 +28,8 @@ static Blocks find_inner_loops(Pass *pass, LLVMValueRef function) {
   return headers;
 }
 
-// Lifted PTX that states no rounding, where the lifter has found a sum that it may fuse with.
-static bool is_open_product(LLVMValueRef value) {
-  return IS_PTX_OF(value, "mul.f", "mul.bf", "mul.sat", "div.approx", "div.full", "sqrt.approx",
-                   "rsqrt.approx", "rcp.approx", "lg2.approx", "ex2.approx");
-}
-
-// Whether one iteration hands the next such a product. ptxas fuses it only within a body, so
-// another factor would round otherwise.
+// Whether one iteration hands the next a product with no stated rounding. ptxas fuses it only
+// within a body, so another factor would round otherwise.
 static bool carries_product(Pass *pass, LoopRef loop) {
   Values pending = {0};
   Map seen = {0};
@@ -47,12 +41,10 @@ static bool carries_product(Pass *pass, LoopRef loop) {
     if (!LLVMIsAInstruction(value) || !set_add(pass->arena, &seen, value) ||
         !bridge_loop_contains(loop, LLVMGetInstructionParent(value)))
       continue;
-    if (is_open_product(value))
+    unsigned role = rounding_role(value);
+    if (role & (ROLE_PRODUCT | ROLE_APPROXIMATION))
       return true;
-    bool passes_on = LLVMIsAPHINode(value) || LLVMIsASelectInst(value) || LLVMIsACastInst(value) ||
-                     LLVMIsABinaryOperator(value) ||
-                     IS_PTX_OF(value, "neg.", "abs.", "mov.", "selp.");
-    for (int i = 0; passes_on && i < LLVMGetNumOperands(value); i++)
+    for (int i = 0; role == ROLE_PASSAGE && i < LLVMGetNumOperands(value); i++)
       PUSH(pass->arena, &pending, LLVMGetOperand(value, i));
   }
   return false;

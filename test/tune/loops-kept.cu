@@ -1,6 +1,7 @@
 // The loops that no factor may change. Candidate 18 has a factor of 4, and 20 one of 1.
 // REQUIRES: ptxas
 // DEFINE: %{none} = --implicit-check-not='{{entry .*_candidate_(18|20)\(}}'
+// DEFINE: %{unroll} = sed -E 's/"choice": ("stock"|\{)/"choice": {"unroll": 2, /; s/2, \}/2}}/'
 // RUN: %device-build %options=tune=on %s -o - | FileCheck %s %{none}
 // CHECK: .entry plain_onchip_candidate_18(
 // CHECK: .entry plain_onchip_candidate_20(
@@ -10,10 +11,16 @@
 
 // A kernel that is left alone has no verdict, so neither may its callee change.
 // RUN: %device-build -DALONE %options=write-plan=%t.json %s -o %t.stock.ptx
-// RUN: sed -E 's/"choice": ("stock"|\{)/"choice": {"unroll": 2, /; s/2, \}/2}}/' %t.json > %t.edited.json
+// RUN: %{unroll} %t.json > %t.edited.json
 // RUN: %device-build -DALONE %options=plan=%t.edited.json -Rpass=onchip %s -o %t.ptx 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=ALONE --implicit-check-not=planned-unroll
 // ALONE: the plan for 'alone' is not used
+
+// Tuning copies no kernel with inline PTX that declares shared memory, but a plan may name one.
+// RUN: %device-build %options=write-plan=%t.all.json %s -o %t.stock.ptx
+// RUN: %{unroll} %t.all.json > %t.edited.json
+// RUN: %device-build %options=plan=%t.edited.json %s -o %t.ptx 2>&1 | FileCheck %s --check-prefix=ONCE
+// ONCE: the plan for 'declares' is not used{{.*}}no loop that can be unrolled
 
 #define KERNEL(name) extern "C" __global__ void name(const float *in, float *out, int count)
 

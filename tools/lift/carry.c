@@ -149,7 +149,7 @@ static Text build_template(Carrying *carrying, Span statement, Span result) {
   return declare_bytes(carrying, text);
 }
 
-static LLVMValueRef build_statement(Carrying *carrying, Text text) {
+static void build_statement(Carrying *carrying, Text text) {
   Function *function = carrying->function;
   Pass *pass = function->pass;
   unsigned results = (unsigned)carrying->results.count;
@@ -185,7 +185,6 @@ static LLVMValueRef build_statement(Carrying *carrying, Text text) {
   for (unsigned i = 0; i < results; i++)
     write_operand(function, &carrying->results.at[i],
                   results > 1 ? LLVMBuildExtractValue(pass->builder, call, i, "") : call, false);
-  return call;
 }
 
 void carry_text(Function *function, Span text, Effect effect) {
@@ -205,8 +204,5 @@ void carry_instruction(Function *function, const Instruction *instruction) {
   bool has_result = kinds[kind].has_result || has_modifier(instruction, ".red");
   Span first = instruction->operands.count ? instruction->operands.at->text : (Span){0};
   Span result = has_result && !span_starts(first, "[") ? first : (Span){0};
-  LLVMValueRef call =
-      build_statement(&carrying, build_template(&carrying, instruction->text, result));
-  if (carrying.effect == EFFECT_NONE)
-    note_rounding(function, instruction, call);
+  build_statement(&carrying, build_template(&carrying, instruction->text, result));
 }

@@ -1,52 +1,26 @@
-// ptxas may fuse a product and a sum that state no rounding, and so round once in place of twice.
-// It could not where memory lay between them. That memory may now go, so those instructions get the
-// rounding that they had. All others stay as they were.
+// ptxas could fuse no product and sum where memory lay between them. That memory may now go, so
+// those instructions get the rounding that they had. All others stay as they were.
 #include "lift/lifter.h"
+#include "support/rounding.h"
 
-// On the instruction's call, since a pointer to it would not outlast its removal.
-#define TAG_ROUNDING "onchip.rounding"
-
-void note_rounding(Function *function, const Instruction *instruction, LLVMValueRef call) {
-  if (instruction->types[0].kind != 'f' && !has_modifier(instruction, ".f32x2"))
-    return;
-  Span opcode = instruction->opcode;
-  bool is_open = !has_modifier(instruction, ".rn .rz .rm .rp");
-  const char *role = span_is_among(opcode, "neg abs mov selp")             ? "sign"
-                     : !is_open                                            ? NULL
-                     : span_is_among(opcode, "add sub")                    ? "sum"
-                     : span_is(opcode, "mul")                              ? "product"
-                     : span_is_among(opcode, "div sqrt rsqrt rcp lg2 ex2") ? "approximation"
-                                                                           : NULL;
-  if (role)
-    set_tag(function->pass, call, TAG_ROUNDING, role);
-}
-
-static bool has_role(Pass *pass, LLVMValueRef value, const char *roles) {
-  // ptxas may inline a function, and so see through a call.
-  if (LLVMIsAReturnInst(value) || (direct_callee(value) && !LLVMIsAIntrinsicInst(value)))
-    return span_is_among(span_of("call"), roles);
-  const char *role = LLVMIsACallInst(value) ? get_tag(pass, value, TAG_ROUNDING) : NULL;
-  return role && span_is_among(span_of(role), roles);
-}
-
-// Whether ptxas might see an operand through it.
-static bool is_transparent(Pass *pass, LLVMValueRef value) {
-  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value) || LLVMIsACastInst(value) ||
-         LLVMIsABinaryOperator(value) || has_role(pass, value, "sign");
+// ptxas may inline a function, and so see through a call.
+static bool is_boundary(LLVMValueRef instruction) {
+  return LLVMIsAReturnInst(instruction) ||
+         (direct_callee(instruction) && !LLVMIsAIntrinsicInst(instruction));
 }
 
 static void visit(Pass *pass, Map *reached, Values *pending, LLVMValueRef value) {
-  if (set_add(pass->arena, reached, value) && is_transparent(pass, value))
+  if (set_add(pass->arena, reached, value) && rounding_role(value) == ROLE_PASSAGE)
     PUSH(pass->arena, pending, value);
 }
 
-// What lies after, or else before, the instructions that have one of the roles.
-static Map flood(Function *function, const char *roles, bool forward) {
+// What lies after, or else before, the calls and the instructions that have one of the roles.
+static Map flood(Function *function, unsigned roles, bool forward) {
   Pass *pass = function->pass;
   Map reached = {0};
   Values pending = {0};
   FOR_EACH_INSTRUCTION (instruction, function->value)
-    if (has_role(pass, instruction, roles))
+    if (rounding_role(instruction) & roles || is_boundary(instruction))
       PUSH(pass->arena, &pending, instruction);
   for (LLVMValueRef argument = LLVMGetFirstParam(function->value);
        argument && forward && !function->is_kernel; argument = LLVMGetNextParam(argument))
@@ -75,14 +49,10 @@ static void pin(Pass *pass, LLVMValueRef call) {
 }
 
 void pin_roundings(Function *function) {
-  Pass *pass = function->pass;
-  Map after_products = flood(function, "product approximation call", true);
-  Map before_sums = flood(function, "sum call", false);
-  FOR_EACH_INSTRUCTION (call, function->value) {
-    if ((has_role(pass, call, "sum") && !map_get(&after_products, call)) ||
-        (has_role(pass, call, "product") && !map_get(&before_sums, call)))
-      pin(pass, call);
-    if (LLVMIsACallInst(call))
-      set_tag(pass, call, TAG_ROUNDING, NULL);
-  }
+  Map after_products = flood(function, ROLE_PRODUCT | ROLE_APPROXIMATION, true);
+  Map before_sums = flood(function, ROLE_SUM, false);
+  FOR_EACH_INSTRUCTION (call, function->value)
+    if ((rounding_role(call) == ROLE_SUM && !map_get(&after_products, call)) ||
+        (rounding_role(call) == ROLE_PRODUCT && !map_get(&before_sums, call)))
+      pin(function->pass, call);
 }

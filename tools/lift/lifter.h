@@ -191,7 +191,6 @@ void carry_text(Function *function, Span text, Effect effect);
 
 // fusion.c
 
-void note_rounding(Function *function, const Instruction *instruction, LLVMValueRef call);
 void pin_roundings(Function *function);
 
 // shifts.c
