@@ -9,7 +9,7 @@ add_library(onchip_passes OBJECT
   kernel/summary.c kernel/target.c kernel/traits.c kernel/unit.c
   lint/lost_output.c lint/static_request.c
   loops/inner_loops.c loops/streams.c
-  model/appraisal.c model/choose.c model/choose_slab.c model/cost.c model/estimate.c
+  model/appraisal.c model/bodies.c model/choose.c model/choose_slab.c model/cost.c model/estimate.c
   model/forecast.c model/hoisting.c model/odds.c model/price.c model/price_packed.c
   model/profile.c
   object/address.c object/lookups.c object/object.c object/packing.c object/part.c

@@ -42,3 +42,22 @@ target_link_libraries(onchip_planted PRIVATE onchip_passes)
 target_link_options(onchip_planted PRIVATE LINKER:-z,muldefs)
 set_target_properties(onchip_planted PROPERTIES
   PREFIX "" OUTPUT_NAME planted LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+# For bench/fit.py: the same, behind a copy of the model whose constants are variables.
+set(constants "${PROJECT_SOURCE_DIR}/passes/model/constants.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${constants}")
+file(READ "${constants}" text)
+string(REGEX REPLACE "#define ([A-Z_]+) ([0-9]+\\.[0-9]+)"
+  "__attribute__((weak, visibility(\"default\"))) double \\1 = \\2;" text "${text}")
+file(GENERATE OUTPUT variable/model/constants.h CONTENT "${text}")
+get_target_property(model onchip_passes SOURCES)
+list(FILTER model INCLUDE REGEX "^model/")
+list(TRANSFORM model PREPEND "${PROJECT_SOURCE_DIR}/passes/")
+add_library(onchip_probing OBJECT bench/probe.c ${model})
+target_include_directories(onchip_probing PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/variable")
+target_link_libraries(onchip_probing PRIVATE onchip_passes)
+add_library(onchip_probe MODULE $<TARGET_OBJECTS:onchip_probing> $<TARGET_OBJECTS:onchip_plugin>)
+target_link_libraries(onchip_probe PRIVATE onchip_passes ${CMAKE_DL_LIBS})
+target_link_options(onchip_probe PRIVATE LINKER:-z,muldefs,--wrap=choose_plan)
+set_target_properties(onchip_probe PROPERTIES
+  PREFIX "" OUTPUT_NAME probe LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

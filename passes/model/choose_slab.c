@@ -1,6 +1,7 @@
 // A static slab has one size for every launch. Made for a large block, it leaves a multiprocessor
 // few warps when blocks are small; made for a small one, a larger block must take turns on it or
 // do without. So each shape is priced at every block size, and must lose at none.
+#include "model/bodies.h"
 #include "model/choose.h"
 #include "model/constants.h"
 #include "plan/slab.h"
@@ -23,12 +24,6 @@ static const Reason occupancy = {
     "occupancy",
     "at some block size, a slice of shared memory would cost more in occupancy than it saves",
     "state __launch_bounds__, or ask for the slice with ONCHIP_SHARED"};
-
-// The kernel under one guess at its trips.
-typedef struct {
-  const Appraisal *appraisal;
-  Workload local, on_slab, fallback;
-} Bodies;
 
 typedef struct {
   Pass *pass;
@@ -71,28 +66,6 @@ static void rank_candidates(Search *search) {
     qsort((void *)search->ranked.at, search->ranked.count, sizeof *search->ranked.at,
           compare_ranks);
   search->ranked.count = MIN(search->ranked.count, MAX_SLICES);
-}
-
-// The second body, with the share of a block that still runs the first.
-static Workload mixed_load(const Slab *slab, const Bodies *bodies, int threads, Guesses guesses) {
-  Workload load = bodies->fallback;
-  // What is left of the cache may be worth more to large arrays than the first group's slices.
-  if (!first_group_keeps_slab(bodies->appraisal->unit, *slab) ||
-      load.local_bytes >= THRASHING_BYTES)
-    return load;
-  double share =
-      (guesses == GUESSES_LIKELY ? 1 : PESSIMISTIC_MIXED_SHARE) * slab->threads / threads;
-  load.cost = add_cost(add_cost(load.cost, load.cost, -share), bodies->on_slab.cost, share);
-  load.local_cycles += share * (bodies->on_slab.local_cycles - load.local_cycles);
-  load.local_bytes += (int64_t)(share * (double)(bodies->on_slab.local_bytes - load.local_bytes));
-  return load;
-}
-
-static double gain_at(const Slab *slab, const Bodies *bodies, int threads, Guesses guesses) {
-  const Unit *unit = bodies->appraisal->unit;
-  Workload load =
-      threads <= slab->served ? bodies->on_slab : mixed_load(slab, bodies, threads, guesses);
-  return time_at(unit, bodies->local, threads, guesses) / time_at(unit, load, threads, guesses);
 }
 
 // With a handful of warps, a kernel takes as long as its chains of loads, which the model hardly
@@ -212,13 +185,6 @@ static double penalty_of(const Search *search, const Slab *slab, const Bodies *b
          (leaves_most ? SLAB_MARGIN : 1);
 }
 
-static void add_slice(Bodies *bodies, const Candidate *candidate, Choice from, Choice fallback,
-                      int bytes) {
-  bodies->on_slab = move_load(bodies->on_slab, candidate, from, CHOICE_SLICE);
-  bodies->fallback = move_load(bodies->fallback, candidate, from, fallback);
-  bodies->on_slab.slab_bytes = bodies->fallback.slab_bytes = bytes;
-}
-
 // A second body serves small grids too, if it must. With a stated bound there is none.
 static bool complete_shape(Slab *slab, Slab tried, const Bodies *bodies) {
   const Unit *unit = bodies->appraisal->unit;
@@ -288,17 +254,6 @@ static void try_shapes(Search *search, Attempt *best) {
     for (int served = threads; served < most && !unit->stated_threads; served *= 2)
       try_shape(search, (Slab){.threads = threads, .served = served, .has_fallback = true}, best);
   }
-}
-
-// `chosen` has the choices so far, for the same candidates.
-static Bodies start_bodies(const Appraisal *appraisal, const Appraisal *chosen, int words) {
-  Workload local = local_load(appraisal);
-  Workload load = local;
-  for (size_t i = 0; i < chosen->candidates.count; i++)
-    load = move_load(load, &appraisal->candidates.at[i], CHOICE_LOCAL,
-                     chosen->candidates.at[i].choice);
-  load.words = words;
-  return (Bodies){appraisal, local, load, load};
 }
 
 void choose_slab(Pass *pass, Appraisal *appraisal, int words, Plan *plan) {

@@ -15,6 +15,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import candidates
+
 HERE = Path(__file__).resolve().parent
 GROUPS = "promotion|placement|indirect|packing|unchanged|production"
 ROUTES = ("", "nvcc-")  # The prefixes of their builds' names.
@@ -60,13 +62,9 @@ def launch(args: argparse.Namespace) -> int:
 
 def winning_build(folder: Path, tuning: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
     """The candidate in the tuning build, whose code the entry would give."""
-    image = (folder / tuning["cubin"]).read_bytes()
-    for lines, text in re.findall(rb"onchip-manifest 1\n([^{]*)([^\0]*)", image):
-        symbols = [entry["name"], *re.findall(r"^candidate (.*)$", lines.decode(), re.MULTILINE)]
-        for symbol, version in zip(symbols, json.loads(text)["versions"], strict=True):
-            if all(version["entry"][key] == entry[key] for key in ("name", "written")):
-                figures = {key: version[key] for key in ("registers", "shared")}
-                return tuning | figures | {"symbol": symbol, "stack": version["frame"]}
+    for version in candidates.versions(folder, tuning, entry["name"]):
+        if version["entry"]["written"] == entry["written"]:
+            return version
     raise LookupError(f"{tuning['cubin']} has no such candidate")
 
 
