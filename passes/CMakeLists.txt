@@ -5,8 +5,8 @@ add_library(onchip_passes OBJECT
   bridge/kernel.cpp bridge/loop.cpp bridge/memory.cpp bridge/pointer.cpp bridge/transform.cpp
   bridge/trial.cpp
   host/pipeline.c
-  kernel/callees.c kernel/digest.c kernel/divergence.c kernel/limit.c kernel/pressure.c
-  kernel/summary.c kernel/target.c kernel/traits.c kernel/unit.c
+  kernel/callees.c kernel/digest.c kernel/divergence.c kernel/limit.c kernel/liveness.c
+  kernel/pressure.c kernel/summary.c kernel/target.c kernel/traits.c kernel/unit.c
   lint/lost_output.c lint/static_request.c
   loops/inner_loops.c loops/streams.c
   model/appraisal.c model/bodies.c model/choose.c model/choose_slab.c model/cost.c model/estimate.c
@@ -18,10 +18,11 @@ add_library(onchip_passes OBJECT
   obstacles/forward.c obstacles/inline.c obstacles/mixed.c obstacles/obstacles.c
   obstacles/parameter.c obstacles/reference.c obstacles/scalars.c obstacles/specialise.c
   obstacles/table.c obstacles/trace.c obstacles/uses.c
+  parking/choose.c parking/lot.c
   plan/check.c plan/read.c plan/seal.c plan/slab.c plan/survey.c plan/write.c
   promote/book.c promote/directions.c promote/explain.c promote/given.c promote/loops.c
-  promote/manifest.c promote/placing.c promote/plan_files.c promote/promote.c promote/quotes.c
-  promote/recipe.c promote/tuning.c promote/unrolling.c
+  promote/manifest.c promote/parking.c promote/placing.c promote/plan_files.c promote/promote.c
+  promote/quotes.c promote/recipe.c promote/tuning.c promote/unrolling.c
   rewrite/anchor.c rewrite/apply.c rewrite/bits.c rewrite/draft.c rewrite/entry.c rewrite/fixed.c
   rewrite/fusion.c rewrite/hot_end.c rewrite/lanes.c rewrite/lengths.c rewrite/local.c
   rewrite/offset.c rewrite/packed.c rewrite/permute.c rewrite/pointer_tables.c rewrite/registers.c

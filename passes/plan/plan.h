@@ -49,8 +49,9 @@ static inline bool says_anything(Cap cap) {
 typedef struct {
   bool is_stock;                // Nothing but the cap changes in the kernel and its callees.
   VECTOR(Placement) placements; // What they leave out stays local. Slices are laid in this order.
-  int hot_bytes; // As the option, before the arrays get their identities; 0 leaves it as it is.
-  int unroll;    // The factor for the innermost loops; 0 leaves them to the compilers.
+  int hot_bytes;    // As the option, before the arrays get their identities; 0 leaves it as it is.
+  int unroll;       // The factor for the innermost loops; 0 leaves them to the compilers.
+  int parked_bytes; // The most that long-lived values may take in an array of their own.
   Slab slab;
   Cap cap;
   bool may_reshape; // Where the slab doesn't suit, the largest that does takes its place.
@@ -62,6 +63,11 @@ static inline bool moves_any(const Plan *plan) {
     if (placement->choice != CHOICE_LOCAL)
       return true;
   return false;
+}
+
+// Whether it may change a kernel that has no array.
+static inline bool needs_no_array(const Plan *plan) {
+  return plan->unroll || plan->parked_bytes;
 }
 
 // The last placements follow all unrolling.

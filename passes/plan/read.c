@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { PLAN_VERSION = 1, MAX_OFFSET = 1 << 30, MAX_ROUND = 1000, MAX_BLOCKS = 32, MAX_UNROLL = 16 };
+enum { MAX_PARKED_BYTES = 1024 };
 
 // After an error, which is kept, every read gives a default.
 typedef struct {
@@ -132,11 +133,18 @@ static Cap read_cap(PlanReader *reader, Field field) {
   return cap;
 }
 
+static int read_change(PlanReader *reader, Field field, int max, const Plan *plan) {
+  int number = read_number(reader, field, 0, max, 0);
+  if (plan->is_stock && number)
+    refuse(reader, field, "must be 0 where the code is stock");
+  return number;
+}
+
 static Plan read_plan(PlanReader *reader, Field field) {
   if (field.json && field.json->kind == JSON_TEXT && strcmp(field.json->text, "stock") == 0)
     return (Plan){.is_stock = true};
   has_kind(reader, field, JSON_OBJECT, "an object, or \"stock\"");
-  allow_keys(reader, field, " stock hot_bytes unroll arrays slab cap ");
+  allow_keys(reader, field, " stock hot_bytes unroll parked_bytes arrays slab cap ");
   Plan plan = {.is_stock = read_flag(reader, member(reader, field, "stock"))};
   Field arrays = member(reader, field, "arrays");
   if (plan.is_stock && count_items(reader, arrays))
@@ -144,10 +152,9 @@ static Plan read_plan(PlanReader *reader, Field field) {
   for (size_t i = 0; i < count_items(reader, arrays); i++)
     PUSH(reader->arena, &plan.placements, read_placement(reader, item_of(reader, arrays, i)));
   plan.hot_bytes = read_number(reader, member(reader, field, "hot_bytes"), 0, MAX_HOT_BYTES, 0);
-  Field unroll = member(reader, field, "unroll");
-  plan.unroll = read_number(reader, unroll, 0, MAX_UNROLL, 0);
-  if (plan.is_stock && plan.unroll)
-    refuse(reader, unroll, "must be 0 where the code is stock");
+  plan.unroll = read_change(reader, member(reader, field, "unroll"), MAX_UNROLL, &plan);
+  plan.parked_bytes =
+      read_change(reader, member(reader, field, "parked_bytes"), MAX_PARKED_BYTES, &plan);
   plan.slab = read_slab(reader, member(reader, field, "slab"));
   plan.cap = read_cap(reader, member(reader, field, "cap"));
   plan.may_reshape = !plan.slab.threads;

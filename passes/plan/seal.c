@@ -20,6 +20,8 @@ const char *seal_of(Arena *arena, const char *options, const Plan *plan) {
   uint64_t arrays = plan->is_stock + 2 * (uint64_t)plan->hot_bytes;
   if (plan->unroll)
     arrays = mix_number(mix_text(arrays, "unroll"), (uint64_t)plan->unroll);
+  if (plan->parked_bytes)
+    arrays = mix_number(mix_text(arrays, "parked"), (uint64_t)plan->parked_bytes);
   FOR_EACH (part, plan->placements) {
     bool is_slice = part->choice == CHOICE_SLICE;
     int64_t numbers[] = {part->begin, part->end, part->round, part->round && part->anchored,

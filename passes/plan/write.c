@@ -38,6 +38,8 @@ static void write_choice(FILE *out, const Plan *plan) {
     fprintf(out, "\"hot_bytes\": %d, ", plan->hot_bytes);
   if (plan->unroll)
     fprintf(out, "\"unroll\": %d, ", plan->unroll);
+  if (plan->parked_bytes)
+    fprintf(out, "\"parked_bytes\": %d, ", plan->parked_bytes);
   fputs("\"arrays\": [", out);
   FOR_EACH (part, plan->placements) {
     write_part(out, part == plan->placements.at, part->array, part->begin, part->end);

@@ -90,7 +90,7 @@ bool summarise_records(Pass *pass, Book *book, const Map *functions) {
     record->may_change =
         !is_left_alone(kernel) &&
         (functions ? calls_one && !string_attribute(kernel, ATTRIBUTE_CHANGED)
-                   : record->is_freed || is_only_capped(record) || unroll_factor(record) ||
+                   : record->is_freed || is_only_capped(record) || goes_beyond_arrays(record) ||
                          has_trait(&summary, TRAIT_MEMORY));
     any |= record->may_change;
   }

@@ -58,11 +58,21 @@ typedef struct KernelRecord {
   // and of a candidate.
   struct KernelRecord *original;
   const Recipe *recipe; // Null for the model's own choice.
+  int recipe_parks;     // So many bytes.
   bool is_dropped;
 } KernelRecord;
 
 static inline int unroll_factor(const KernelRecord *record) {
   return record->given ? record->given->unroll : record->recipe ? record->recipe->unroll : 0;
+}
+
+static inline int parked_bytes(const KernelRecord *record) {
+  return record->given ? record->given->parked_bytes : record->recipe_parks;
+}
+
+// Whether its plan or recipe may change it although it has no array.
+static inline bool goes_beyond_arrays(const KernelRecord *record) {
+  return unroll_factor(record) || parked_bytes(record);
 }
 
 // Whether its plan is stock code under a cap.

@@ -59,9 +59,9 @@ void follow_directions(Pass *pass, Book *book) {
     LLVMValueRef kernel = kernel_of(pass, record);
     use_options_of(pass, kernel);
     vet_given(pass, book, record);
-    if (unroll_factor(record))
+    if (goes_beyond_arrays(record))
       set_string_attribute(kernel, ATTRIBUTE_KEEPS_CODE, NULL);
-    bool is_planned = (record->keeps_code && !unroll_factor(record)) || record->is_dropped ||
+    bool is_planned = (record->keeps_code && !goes_beyond_arrays(record)) || record->is_dropped ||
                       (record->given && record->given->is_stock);
     const Reason *reason = is_planned ? &planned_stock : record->directions.stock;
     record->made.plan = (Plan){.is_stock = reason, .hot_bytes = reason ? 0 : record->hot_bytes};

@@ -105,6 +105,16 @@ static void explain_layout(Pass *pass, const CheckedPlan *plan, const Layout *la
     parts_placed(pass, object, in_registers, "registers", "split");
 }
 
+// With any other place, its values are in registers as before.
+static void explain_lot(Pass *pass, const CheckedPlan *plan, const Part *lot) {
+  if (choice_for(plan, lot) == CHOICE_SLICE)
+    remark_changed(pass, lot->object->function, NULL, "parked",
+                   format_text(pass->arena,
+                               "%" PRId64
+                               " bytes of long-lived values wait in a slice of shared memory",
+                               part_bytes(lot)));
+}
+
 static void explain_slab(Pass *pass, const Unit *unit, Slab slab, int64_t bytes) {
   LLVMValueRef kernel = unit->kernel;
   remark_changed(pass, kernel, NULL, "slab",
@@ -142,7 +152,10 @@ void explain_plan(Pass *pass, const CheckedPlan *plan, const Appraisal *appraisa
     const FunctionSurvey *own = &plan->survey->functions.at[i];
     explain_skipped(pass, own->function, &own->objects);
     FOR_EACH (array, own->arrays)
-      explain_layout(pass, plan, (*array)->layout, appraisal->profiles[i]);
+      if (get_tag(pass, (*array)->layout->object->root, TAG_LOT))
+        explain_lot(pass, plan, (*array)->layout->parts.at);
+      else
+        explain_layout(pass, plan, (*array)->layout, appraisal->profiles[i]);
   }
 }
 

@@ -32,7 +32,7 @@ static bool takes_registers(const Plan *plan) {
     if ((placement->choice == CHOICE_SLICE ? placement->fallback : placement->choice) !=
         CHOICE_LOCAL)
       return true;
-  return plan->unroll;
+  return needs_no_array(plan);
 }
 
 const char *spilling_fault(Pass *pass, const Book *book, const KernelRecord *record) {
@@ -100,10 +100,12 @@ const Reason *why_not_followed(Arena *arena, const KernelRecord *record) {
   if (missed_its_arrays(record))
     return illegal(arena, record->directions.stock ? record->directions.stock->cause
                                                    : "the kernel has no such array that can move");
-  if ((is_only_capped(record) || unroll_factor(record)) && record->directions.stock)
+  if ((is_only_capped(record) || goes_beyond_arrays(record)) && record->directions.stock)
     return illegal(arena, record->directions.stock->cause);
   if (record->given && record->given->unroll && !made->unroll && !moves_any(made))
     return illegal(arena, "the kernel has no loop that can be unrolled so");
+  if (record->given && record->given->parked_bytes && !made->parked_bytes && !moves_any(made))
+    return illegal(arena, "the kernel has no value that can be parked");
   // The model may have chosen just what could not be taken on trust.
   if (record->rejected && record->asked &&
       !compare_seals(seal_of(arena, NULL, record->asked), seal_of(arena, NULL, made)))

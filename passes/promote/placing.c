@@ -218,6 +218,8 @@ bool place_unit(Pass *pass, const Unit *unit, Book *book) {
   CheckedPlan checked = fault ? (CheckedPlan){.fault = fault} : unroll_as_given(&placing, given);
   if (checked.fault) {
     drop_given(book, placing.record, checked.fault);
+    end_parking(pass, unit->kernel);
+    placing.record->made.plan.parked_bytes = 0;
     return place_by_model(&placing);
   }
   Appraisal appraisal = appraise_survey(&placing, checked.survey);

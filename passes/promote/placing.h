@@ -15,6 +15,13 @@ bool place_unit(Pass *pass, const Unit *unit, Book *book);
 // Follows the arrays' moves. Returns whether the code changed.
 bool unroll_as_planned(Pass *pass, Book *book);
 
+// parking.c
+
+// Precedes the arrays' moves. Returns whether the code changed.
+bool park_as_planned(Pass *pass, Book *book);
+// Parked values that have no slice go back to registers.
+void end_parking(Pass *pass, LLVMValueRef kernel);
+
 // quotes.c
 
 // Gives the entry each candidate's price, in the places that a plan could give it.

@@ -92,7 +92,11 @@ bool promote_module(Pass *pass, Book *book) {
   changed |= for_each_function(pass, fold_windows);
   changed |= for_each_function(pass, divide_hot_ends);
   start_forecasts(pass, book);
+  changed |= park_as_planned(pass, book);
   changed |= place_arrays(pass, book);
+  FOR_EACH (record, book->records)
+    if ((*record)->made.plan.parked_bytes)
+      end_parking(pass, kernel_of(pass, *record));
   changed |= unroll_as_planned(pass, book);
   Values kernels = cap_changed_kernels(pass, book);
   FOR_EACH (kernel, kernels)

@@ -2,6 +2,8 @@
 
 #include "model/choose.h"
 #include "plan/check.h"
+#include "support/ir.h"
+#include "support/tags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +99,10 @@ const Recipe recipes[] = {
     {.threads = 128, .has_second_body = true, .is_narrow = true},
     {.threads = 96, .has_second_body = true, .is_narrow = true},
     {.rest = REST_REGISTERS, .hot_bytes = 64},
+    {.threads = 256, .parks = true, .steps = 1},
+    {.threads = 128, .parks = true, .steps = 1},
+    {.threads = 256, .parks = true},
+    {.threads = 128, .parks = true, .steps = 2},
 };
 
 const size_t recipe_count = COUNT_OF(recipes);
@@ -133,6 +139,7 @@ static Plan fill_slab(Pass *pass, Appraisal *appraisal, const Recipe *recipe) {
   VECTOR(Candidate *) ranked = {0};
   FOR_EACH (candidate, appraisal->candidates)
     if (candidate->is_open[CHOICE_SLICE] &&
+        (!recipe->parks || get_tag(pass, candidate->part->object->root, TAG_LOT)) &&
         (recipe->spares == CHOICE_LOCAL || !candidate->is_open[recipe->spares]))
       PUSH(pass->arena, &ranked, candidate);
   if (ranked.count)
@@ -220,4 +227,14 @@ int cap_by_recipe(const Recipe *recipe, const Target *target, int registers, int
       registers--;
   }
   return recipe->steps && registers >= LEAST_REGISTERS ? MIN(registers, most) : 0;
+}
+
+// Half as much again as the registers to be saved, since ptxas does not schedule as we count.
+int bytes_to_park(const Recipe *recipe, Footprint stock, int cap) {
+  enum { SPARE_BYTES = 32, LEAST_CROWDED_REGISTERS = 56 };
+  if (!stock.spills && (!recipe->steps || stock.registers < LEAST_CROWDED_REGISTERS))
+    return 0;
+  int wanted = (4 * (stock.registers - cap) + stock.spills) * 3 / 2 + SPARE_BYTES;
+  int room = MAX(MAX_STATIC_SHARED_BYTES - stock.shared, 0) / recipe->threads;
+  return MIN(wanted, room) / 8 * 8;
 }

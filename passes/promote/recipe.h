@@ -18,8 +18,9 @@ typedef struct {
   Choice spares;  // If not local, no slice for an array that could take this place.
   int steps;      // Of occupancy, that a cap gains over ptxas's own choice; or loses, if negative.
   bool spills_to_shared;
-  int hot_bytes;  // Large arrays are divided there first.
-  int unroll;     // As in a plan.
+  int hot_bytes; // Large arrays are divided there first.
+  int unroll;    // As in a plan.
+  bool parks;    // The slab is for parked values alone, and the steps start from stock's registers.
   bool overflows; // Arrays that don't fit the registers are unrolled too, for ptxas to spill.
 } Recipe;
 
@@ -31,3 +32,5 @@ Plan follow_recipe(Pass *pass, Appraisal *appraisal, const Recipe *recipe);
 
 // The recipe's cap for a kernel that takes `registers` without one; 0 where there is no such step.
 int cap_by_recipe(const Recipe *recipe, const Target *target, int registers, int most);
+// What the recipe parks to meet that cap, or 0.
+int bytes_to_park(const Recipe *recipe, Footprint stock, int cap);

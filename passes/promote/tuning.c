@@ -67,6 +67,20 @@ static KernelRecord *add_candidate(Pass *pass, Book *book, const CallGroups *gro
   return record;
 }
 
+static void add_parking_candidate(Pass *pass, Book *book, const CallGroups *groups,
+                                  KernelRecord *original, const Recipe *recipe) {
+  Footprint stock = original->baseline;
+  int cap = recipe->steps ? cap_by_recipe(recipe, find_target(original->made.arch), stock.registers,
+                                          original->limit.most)
+                          : stock.registers;
+  int bytes = bytes_to_park(recipe, stock, cap);
+  if (!cap || !bytes || !original->can_be_capped)
+    return;
+  KernelRecord *record = add_candidate(pass, book, groups, original, recipe);
+  record->recipe_parks = bytes;
+  record->directions.registers = cap;
+}
+
 static void add_candidates_of(Pass *pass, Book *book, const CallGroups *groups,
                               KernelRecord *original) {
   use_options_of(pass, kernel_of(pass, original));
@@ -76,8 +90,13 @@ static void add_candidates_of(Pass *pass, Book *book, const CallGroups *groups,
     add_candidate(pass, book, groups, original, NULL);
   // Without a frame, only a copy or a table can move, and the model's candidate does that.
   bool has_arrays = has_objects && (original->traits & TRAIT_ALLOCA || original->baseline.frame);
-  for (size_t i = 0; i < recipe_count; i++) {
+  for (size_t i = 0; i < recipe_count && original->candidates.count < pass->options.max_candidates;
+       i++) {
     const Recipe *recipe = &recipes[i];
+    if (recipe->parks) {
+      add_parking_candidate(pass, book, groups, original, recipe);
+      continue;
+    }
     const Plan *plan = recipe->keeps_code ? cap_alone(pass, book, original, recipe) : NULL;
     bool needs_arrays =
         recipe->threads || (!original->is_freed && (!recipe->unroll || recipe->rest));
@@ -86,8 +105,7 @@ static void add_candidates_of(Pass *pass, Book *book, const CallGroups *groups,
                        : (has_arrays || !needs_arrays) &&
                              (original->can_be_capped || !recipe->steps) &&
                              !(recipe->spills_to_shared && spilling_fault(pass, book, original));
-    if (is_open && original->baseline.frame >= 2 * recipe->hot_bytes &&
-        original->candidates.count < pass->options.max_candidates)
+    if (is_open && original->baseline.frame >= 2 * recipe->hot_bytes)
       add_candidate(pass, book, groups, original, recipe)->given = plan;
   }
 }
@@ -123,6 +141,7 @@ static bool have_same_places(Arena *arena, const KernelRecord *one, const Kernel
   if (one->result == other->result) {
     plan.hot_bytes = one->made.plan.hot_bytes;
     plan.unroll = one->made.plan.unroll;
+    plan.parked_bytes = one->made.plan.parked_bytes;
   }
   return !(compare_seals(seal_of(arena, NULL, &one->made.plan), seal_of(arena, NULL, &plan)) &
            ~(unsigned)SEALED_CAP);
@@ -142,7 +161,8 @@ static bool are_twins(Arena *arena, const KernelRecord *one, const KernelRecord 
 
 static bool is_idle(const KernelRecord *record, bool is_last) {
   const KernelRecord *original = record->original;
-  if (record->rejected || record->directions.stock)
+  if (record->rejected || record->directions.stock ||
+      (record->recipe_parks && !record->made.plan.slab.threads))
     return true;
   // The pass for shared pointers may yet change the model's.
   if (record->result == record->fingerprint)

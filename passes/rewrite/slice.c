@@ -4,6 +4,7 @@
 #include "rewrite/bits.h"
 #include "rewrite/storage.h"
 #include "support/ir.h"
+#include "support/tags.h"
 
 static int64_t extent(const Piece *piece) {
   int64_t bytes = alignment_of(piece->offsets, piece->part->unit_bytes);
@@ -84,17 +85,21 @@ static LLVMValueRef build_address(const Piece *piece) {
   return build_byte_offset(pass, pointer, LLVMBuildAdd(builder, gaps, offset, ""));
 }
 
+static LLVMValueRef qualify(const Piece *piece, LLVMValueRef access) {
+  LLVMSetAlignment(access, (unsigned)piece->bytes);
+  // LLVM and ptxas would otherwise keep a parked value in registers from its store to its loads.
+  LLVMSetVolatile(access, get_tag(piece->pass, piece->part->object->root, TAG_LOT) != NULL);
+  return access;
+}
+
 static LLVMValueRef read(const Piece *piece, LLVMTypeRef type) {
   Pass *pass = piece->pass;
-  LLVMValueRef load = LLVMBuildLoad2(pass->builder, type ? type : bytes_type(pass, piece->bytes),
-                                     build_address(piece), "");
-  LLVMSetAlignment(load, (unsigned)piece->bytes);
-  return load;
+  return qualify(piece, LLVMBuildLoad2(pass->builder, type ? type : bytes_type(pass, piece->bytes),
+                                       build_address(piece), ""));
 }
 
 static void write(const Piece *piece, LLVMValueRef value) {
-  LLVMSetAlignment(LLVMBuildStore(piece->pass->builder, value, build_address(piece)),
-                   (unsigned)piece->bytes);
+  qualify(piece, LLVMBuildStore(piece->pass->builder, value, build_address(piece)));
 }
 
 const Storage slice_storage = {.extent = extent, .read = read, .write = write};

@@ -107,8 +107,8 @@ static bool try_another_cap(KernelRecord *record, const Footprint *now) {
                (registers > now->registers && spills_more(record, now) &&
                 (now->spills > record->limit.stock.spills || !record->limit.stock.callee_spills));
   if (!helps || !record->can_be_capped || record->given ||
-      (record->recipe && record->recipe->steps) || registers == record->made.plan.cap.registers ||
-      record->caps_tried++ >= MAX_CAPS)
+      (record->recipe && (record->recipe->steps || record->recipe->parks)) ||
+      registers == record->made.plan.cap.registers || record->caps_tried++ >= MAX_CAPS)
     return false;
   if (!record->directions.registers)
     record->wanted_registers = now->registers;
@@ -168,7 +168,7 @@ void judge_result(Book *book, KernelRecord *record, const Footprint *footprint) 
   record->judged = 0;
   if (!meets_recipe(book, record, footprint))
     return;
-  if (record->is_freed && !is_only_capped(record) && !record->made.plan.unroll &&
+  if (record->is_freed && !is_only_capped(record) && !needs_no_array(&record->made.plan) &&
       !(footprint && footprint->frame < record->limit.stock.frame)) {
     record->directions.stock = footprint ? &same_frame : &not_assembled;
     return;

@@ -121,7 +121,7 @@ def fit(probes: list[Probe], start: Constants) -> Constants:
             for error in errors_of(probe, gains)
         ] + [PRIOR_WEIGHT * x for x in logs]
 
-    most = [-math.log(value) if name.endswith("SHARE") else 2 for name, value in start.items()]
+    most = [-math.log(value) if "SHARE" in name else 2 for name, value in start.items()]
     found = least_squares(residuals, [0.0] * len(start), bounds=(-2, most), ftol=1e-3)
     return {name: float(f"{value:.2g}") for name, value in constants_at(found.x).items()}
 

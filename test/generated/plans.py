@@ -22,7 +22,9 @@ LEAST_FOLLOWED = 0.9
 KERNELS_IN_A_MUTATION = 4
 # Remarks, and the paths that a launch really takes.
 REMARKS = ("place local", "place selects", "place packed", "place shared", "how unroll")
-TO_COVER = (*REMARKS, "runs in turns", "runs the second body", "runs on a slab of no whole warps")
+PARKED_BYTES = (4, 16, 64, 256)
+PATHS = ("runs in turns", "runs the second body", "runs on a slab of no whole warps")
+TO_COVER = (*REMARKS, "how parked", *PATHS)
 UNUSED = re.compile(r"the plan for '(\w+)' is not used: ([^;]*)")
 
 
@@ -50,6 +52,7 @@ class Batch:
         self.own, _ = self.build(self.save("own", []))
         self.open = [entry for entry in self.own.values() if entry["candidates"]]
         self.freedoms = self.find_freedoms()
+        self.with_lots = self.find_lots()
 
     def save(self, name: str, entries: list[Json]) -> Path:
         plan = self.module.folder / f"{name}.json"
@@ -88,9 +91,22 @@ class Batch:
             for name, entry in done.items()
         }
 
+    def find_lots(self) -> dict[str, Json]:
+        """The entries of the kernels that park values, whose candidates then have the lot too."""
+        probes = [
+            entry_with(entry, {"parked_bytes": self.random.choice(PARKED_BYTES)})
+            for entry in self.open
+        ]
+        done, _ = self.build(self.save("lots", probes))
+        return {name: entry for name, entry in done.items() if "parked_bytes" in entry["choice"]}
+
     def random_entry(self, written: Json) -> Json:
-        freedom = self.freedoms[written["name"]]
-        return entry_with(written, random_plans.random_choice(self.random, written, freedom))
+        name, parking = written["name"], {}
+        if name in self.with_lots and self.random.random() < 0.3:
+            written = self.with_lots[name]
+            parking = {"parked_bytes": written["choice"]["parked_bytes"]}
+        choice = random_plans.random_choice(self.random, written, self.freedoms[name])
+        return entry_with(written, choice | parking)
 
     def compare(self, plan: Path, entries: list[Json]) -> None:
         names = {entry["name"] for entry in entries}

@@ -54,7 +54,7 @@ static Options options_of(const PtxRequest *request) {
   return options;
 }
 
-// The kernels that tuning or a plan may cap or unroll, whether or not they have anything else to
+// The kernels that tuning or a plan may cap or change, whether or not they have anything else to
 // gain. The passes report what is wrong with a plan.
 static Map find_planned(Arena *arena, const PtxModule *ptx, Options options) {
   PlanEntries entries = {0};
@@ -64,7 +64,8 @@ static Map find_planned(Arena *arena, const PtxModule *ptx, Options options) {
                false, &entries);
   FOR_EACH (entry, entries) {
     const Symbol *kernel = entry->name ? find_symbol(ptx, span_of(entry->name)) : NULL;
-    if (kernel && (entry->plan.unroll || (entry->plan.is_stock && says_anything(entry->plan.cap))))
+    if (kernel &&
+        (needs_no_array(&entry->plan) || (entry->plan.is_stock && says_anything(entry->plan.cap))))
       set_add(arena, &planned, kernel);
   }
   FOR_EACH (kernel, ptx->kernels)

@@ -52,6 +52,8 @@ char *describe_version(const json_t *version, const json_t *stock) {
   char *text = copy("");
   if (has(choice, "hot_bytes"))
     add_phrase(&text, format("hot ends of %lld B", number_at(choice, "hot_bytes")));
+  if (has(choice, "parked_bytes"))
+    add_phrase(&text, copy("parked values"));
   add_places(&text, choice);
   if (slab)
     add_phrase(&text,
