@@ -18,7 +18,7 @@ add_library(onchip_passes OBJECT
   obstacles/forward.c obstacles/inline.c obstacles/mixed.c obstacles/obstacles.c
   obstacles/parameter.c obstacles/reference.c obstacles/scalars.c obstacles/specialise.c
   obstacles/table.c obstacles/trace.c obstacles/uses.c
-  parking/choose.c parking/lot.c
+  parking/choose.c parking/lot.c parking/parkable.c
   plan/check.c plan/read.c plan/seal.c plan/slab.c plan/survey.c plan/write.c
   promote/book.c promote/directions.c promote/explain.c promote/given.c promote/loops.c
   promote/manifest.c promote/parking.c promote/placing.c promote/plan_files.c promote/promote.c

@@ -1,8 +1,6 @@
-#include "kernel/divergence.h"
 #include "kernel/liveness.h"
 #include "parking/parking.h"
 #include "support/ir.h"
-#include "support/rounding.h"
 
 // ptxas reorders each block, so points a few words under the goal may be its peaks.
 enum { SLACK_WORDS = 4 };
@@ -17,7 +15,8 @@ typedef struct {
   int words;
   VECTOR(Stretch) stretches;
   LLVMBasicBlockRef open_in; // The block of its last stretch.
-  double accesses;           // To the lot, by their blocks' frequencies; 0 if it can't be parked.
+  bool crosses_blocks;
+  double accesses; // To the lot, by their blocks' frequencies; 0 if it can't be parked.
 } Range;
 
 typedef struct {
@@ -41,9 +40,15 @@ static void open_stretch(Chart *chart, LLVMValueRef value, LLVMBasicBlockRef blo
     map_put(arena, &chart->by_value, value, range);
     PUSH(arena, &chart->ranges, range);
   }
-  if (range->open_in != block)
-    PUSH(arena, &range->stretches, {chart->points, end});
+  if (range->open_in == block)
+    return;
+  range->crosses_blocks = range->open_in;
   range->open_in = block;
+  Stretch *last = range->stretches.count ? &range->stretches.at[range->stretches.count - 1] : NULL;
+  if (last && last->end == chart->points)
+    last->end = end;
+  else
+    PUSH(arena, &range->stretches, {chart->points, end});
 }
 
 static void chart_block(Chart *chart, LLVMBasicBlockRef block) {
@@ -70,27 +75,8 @@ static void count_live(const Chart *chart, const Range *range, int times) {
 }
 
 static bool lives_long(const Range *range) {
-  return range->stretches.count > 1 ||
+  return range->crosses_blocks ||
          range->stretches.at->end - range->stretches.at->begin > CLUSTER_INSTRUCTIONS;
-}
-
-// A pointer of another space would lose what LLVM knows of its origin.
-static bool has_plain_type(Pass *pass, LLVMValueRef value) {
-  LLVMTypeRef type = LLVMTypeOf(value);
-  if (is_pointer(value))
-    return space_of(value) == SPACE_GLOBAL;
-  return type == integer_type(pass, 32) || type == integer_type(pass, 64) ||
-         LLVMGetTypeKind(type) == LLVMFloatTypeKind || LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
-}
-
-// Through memory, it could no longer be fused with a sum, and so would round otherwise.
-static bool may_be_product(LLVMValueRef value, const Map *after_products) {
-  while (opcode_of(value) == LLVMFNeg || opcode_of(value) == LLVMFPExt)
-    value = LLVMGetOperand(value, 0);
-  unsigned role = rounding_role(value);
-  return opcode_of(value) == LLVMFMul || role & (ROLE_PRODUCT | ROLE_APPROXIMATION) ||
-         (role == ROLE_PASSAGE && map_get(after_products, value)) ||
-         (direct_callee(value) && !LLVMIsAIntrinsicInst(value));
 }
 
 static double count_accesses(Pass *pass, LLVMValueRef value) {
@@ -106,16 +92,11 @@ static Chart chart_function(Pass *pass, LLVMValueRef function) {
   FOR_EACH (block, order)
     chart_block(&chart, *block);
   chart.live_words = NEW(pass->arena, int, chart.points);
-  const Divergence *divergence = find_divergence(pass, function);
-  Map after_products = flood_from(pass, function, ROLE_PRODUCT | ROLE_APPROXIMATION, true);
+  Map parkable = find_parkable(pass, function);
   FOR_EACH (range, chart.ranges) {
-    LLVMValueRef value = (*range)->value;
     count_live(&chart, *range, 1);
-    // ptxas can keep one value for a whole warp.
-    if (lives_long(*range) && LLVMIsAInstruction(value) && !LLVMIsATerminatorInst(value) &&
-        has_plain_type(pass, value) && may_diverge(divergence, value) &&
-        !may_be_product(value, &after_products))
-      (*range)->accesses = count_accesses(pass, value);
+    if (lives_long(*range) && map_get(&parkable, (*range)->value))
+      (*range)->accesses = count_accesses(pass, (*range)->value);
   }
   return chart;
 }

@@ -7,8 +7,17 @@
 typedef struct {
   Pass *pass;
   LLVMValueRef lot;
-  Map bays; // By value.
+  Map bays;     // By value.
+  Map handings; // By the block that they leave.
 } Parking;
+
+// A phi's use of a parked value.
+typedef struct {
+  LLVMValueRef phi;
+  unsigned operand;
+} Handing;
+
+typedef VECTOR(Handing) Handings;
 
 typedef struct {
   int64_t offset;
@@ -30,8 +39,6 @@ static LLVMValueRef fetch(const Parking *parking, LLVMValueRef value, LLVMValueR
                           int place) {
   Pass *pass = parking->pass;
   Bay *bay = map_get(&parking->bays, value);
-  if (!bay)
-    return value;
   if (!bay->at_hand || LLVMGetInstructionParent(bay->at_hand) != LLVMGetInstructionParent(site) ||
       place - bay->last_used > CLUSTER_INSTRUCTIONS) {
     build_before(pass, site);
@@ -42,13 +49,25 @@ static LLVMValueRef fetch(const Parking *parking, LLVMValueRef value, LLVMValueR
   return bay->at_hand;
 }
 
+static void note_handings(Parking *parking, LLVMValueRef phi) {
+  Arena *arena = parking->pass->arena;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+    if (!map_get(&parking->bays, LLVMGetOperand(phi, i)))
+      continue;
+    if (!map_get(&parking->handings, block))
+      map_put(arena, &parking->handings, block, NEW(arena, Handings, 1));
+    Handings *own = map_get(&parking->handings, block);
+    PUSH(arena, own, {phi, i});
+  }
+}
+
 static void fetch_for_phis(const Parking *parking, LLVMValueRef branch, int place) {
-  for (unsigned next = 0; next < LLVMGetNumSuccessors(branch); next++)
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(LLVMGetSuccessor(branch, next));
-         LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-      for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        if (LLVMGetIncomingBlock(phi, i) == LLVMGetInstructionParent(branch))
-          LLVMSetOperand(phi, i, fetch(parking, LLVMGetOperand(phi, i), branch, place));
+  const Handings *handings = map_get(&parking->handings, LLVMGetInstructionParent(branch));
+  if (handings)
+    FOR_EACH (each, *handings)
+      LLVMSetOperand(each->phi, each->operand,
+                     fetch(parking, LLVMGetOperand(each->phi, each->operand), branch, place));
 }
 
 static void fetch_in_block(const Parking *parking, LLVMBasicBlockRef block) {
@@ -93,7 +112,10 @@ void park_values(Pass *pass, LLVMValueRef function, const Values *values) {
   LLVMTypeRef type = LLVMArrayType2(integer_type(pass, 8), (uint64_t)bytes);
   parking.lot = build_alloca(pass, function, type, 8, "lot");
   set_tag(pass, parking.lot, TAG_PLACE, "shared");
-  set_tag(pass, parking.lot, TAG_LOT, "lot");
+  set_tag(pass, parking.lot, TAG_LOT, "parked");
+  FOR_EACH_INSTRUCTION (phi, function)
+    if (LLVMIsAPHINode(phi))
+      note_handings(&parking, phi);
   FOR_EACH_BLOCK (block, function)
     fetch_in_block(&parking, block);
   FOR_EACH (value, *values)

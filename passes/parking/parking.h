@@ -7,6 +7,8 @@
 // Uses within so many of each other share a load.
 enum { CLUSTER_INSTRUCTIONS = 24 };
 
+// The set of values that can go through memory with no harm to results or to the arrays' places.
+Map find_parkable(Pass *pass, LLVMValueRef function);
 // Those that most relieve the points where most are live, for the fewest accesses. Each has four
 // or eight bytes, and they have at most `bytes` together.
 Values choose_parked(Pass *pass, LLVMValueRef function, int bytes);

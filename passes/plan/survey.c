@@ -21,6 +21,9 @@ static int64_t *number_for(Pass *pass, Map *numbers, const char *key) {
 // Its size, and its number among the unit's arrays of that size. A name would depend on -g, and a
 // line on the text above it.
 static void identify(Pass *pass, Array *array, const Object *object, Map *identities) {
+  // A lot takes no number, or parking would rename the other arrays.
+  if (get_tag(pass, object->root, TAG_LOT))
+    set_tag(pass, object->root, TAG_IDENTITY, get_tag(pass, object->root, TAG_LOT));
   if (!get_tag(pass, object->root, TAG_IDENTITY)) {
     const char *size = format_text(pass->arena, "%" PRId64 "B", object->bytes);
     int64_t number = ++*number_for(

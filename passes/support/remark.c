@@ -72,8 +72,6 @@ Subject describe_object(Pass *pass, LLVMValueRef object, uint64_t bytes) {
   subject.library = get_tag(pass, object, TAG_LIBRARY);
   if (subject.library)
     subject.name = "sin/cos table";
-  if (get_tag(pass, object, TAG_LOT))
-    subject.name = "parked values";
   return subject;
 }
 

@@ -42,33 +42,3 @@ unsigned rounding_role(LLVMValueRef value) {
     return ROLE_PRODUCT;
   return IS_ONE_OF(text, "div", "sqrt", "rsqrt", "rcp", "lg2", "ex2") ? ROLE_APPROXIMATION : 0;
 }
-
-// ptxas may inline a function, and so see through a call.
-static bool is_boundary(LLVMValueRef instruction) {
-  return LLVMIsAReturnInst(instruction) ||
-         (direct_callee(instruction) && !LLVMIsAIntrinsicInst(instruction));
-}
-
-static void visit(Pass *pass, Map *reached, Values *pending, LLVMValueRef value) {
-  if (set_add(pass->arena, reached, value) && rounding_role(value) == ROLE_PASSAGE)
-    PUSH(pass->arena, pending, value);
-}
-
-Map flood_from(Pass *pass, LLVMValueRef function, unsigned roles, bool forward) {
-  Map reached = {0};
-  Values pending = {0};
-  FOR_EACH_INSTRUCTION (instruction, function)
-    if (rounding_role(instruction) & roles || is_boundary(instruction))
-      PUSH(pass->arena, &pending, instruction);
-  for (LLVMValueRef argument = LLVMGetFirstParam(function);
-       argument && forward && !bridge_is_kernel(function); argument = LLVMGetNextParam(argument))
-    PUSH(pass->arena, &pending, argument);
-  while (pending.count) {
-    LLVMValueRef value = pending.at[--pending.count];
-    for (LLVMUseRef use = LLVMGetFirstUse(value); forward && use; use = LLVMGetNextUse(use))
-      visit(pass, &reached, &pending, LLVMGetUser(use));
-    for (int i = 0; !forward && i < LLVMGetNumOperands(value); i++)
-      visit(pass, &reached, &pending, LLVMGetOperand(value, i));
-  }
-  return reached;
-}

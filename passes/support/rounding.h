@@ -1,7 +1,7 @@
 // ptxas may fuse a product and a sum that state no rounding, and so round once in place of twice.
 #pragma once
 
-#include "support/pass.h"
+#include "support/collections.h"
 
 // The part that an instruction of lifted PTX can have in that. Each is a bit.
 typedef enum {
@@ -13,6 +13,3 @@ typedef enum {
 
 // 0 for none.
 unsigned rounding_role(LLVMValueRef value);
-// What lies after, or else before, the calls and the instructions that have one of the roles, with
-// only passages between.
-Map flood_from(Pass *pass, LLVMValueRef function, unsigned roles, bool forward);

@@ -5,7 +5,7 @@
 #define TAG_LIBRARY "onchip.library"     // The library whose internal table this is.
 #define TAG_FALLBACK "onchip.fallback"   // An alloca or a call of the second body alone.
 #define TAG_COLD_END "onchip.cold"       // Its first bytes are kept in another alloca.
-#define TAG_LOT "onchip.lot"             // It holds parked values.
+#define TAG_LOT "onchip.lot"             // It holds parked values, under this identity.
 #define TAG_IDENTITY "onchip.identity"   // What plans call it, while its unit is being placed.
 #define TAG_CANDIDATE "onchip.candidate" // Being unrolled for, in a draft.
 

@@ -38,16 +38,30 @@
 // RUN:   '"choice": {"stock": true, "parked_bytes": 8}}]}' > bad.json
 // RUN: not %{planned} %options=plan=bad.json 2>&1 | grep 'parked_bytes must be 0 where the code is stock'
 
-// Products stay with their sums by either route, which leaves nothing to park.
-// DEFINE: %{park} = sed -E 's/"choice": ("stock"|\{)/"choice": {"parked_bytes": 256, /; s/256, \}/256}}/' own.json
-// DEFINE: %{refused} = grep "the plan for 'fused' is not used: the kernel has no value that can be parked"
-// RUN: %device-build %options=write-plan=own.json -ffp-contract=fast %s -o own.ptx
+// Products stay with their sums by either route, which leaves nothing to park. Nor is there
+// anything beside registers that are written later.
+// DEFINE: %{park} = sed -E 's/"choice": ("stock"|\{)/"choice": {"parked_bytes": 32, /; s/32, \}/32}}/' own.json
+// RUN: %device-build %options=write-plan=own.json -DKEPT -ffp-contract=fast %s -o own.ptx
 // RUN: %{park} > parks.json
-// RUN: %device-build %options=plan=parks.json -ffp-contract=fast %s -o done.ptx 2>&1 | %{refused}
+// RUN: %device-build %options='plan=parks.json;write-plan=done.json' -DKEPT -ffp-contract=fast %s \
+// RUN:   -o done.ptx 2>&1 | FileCheck %s --check-prefixes=KEPT,KEPT-CLANG
+// KEPT-DAG:       'multiplied' is not used: the kernel has no value that can be parked
+// KEPT-DAG:       'divided' is not used: the kernel has no value that can be parked
+// KEPT-DAG:       'in_halves' is not used: the kernel has no value that can be parked
+// KEPT-CLANG-DAG: 'in_lanes' is not used: the kernel has no value that can be parked
+// KEPT-CLANG-DAG: 'deferred' is not used: the kernel has no value that can be parked
+
+// An array of the lot's size keeps its identity, and its index its range.
+// RUN: FileCheck %s --check-prefix=NAMES < done.json
+// NAMES:     "name": "indexed"
+// NAMES-DAG: "array": "parked", "offset": 0, "bytes": 32,
+// NAMES-DAG: "array": "32B.1", "offset": 0, "bytes": 16,
+
 // RUN: rm own.json
 // RUN: env ONCHIP_LIFT=all %onchip compile own.ptx --cuda-path none --options write-plan=own.json -o done.ptx
 // RUN: %{park} > parks.json
-// RUN: %onchip compile own.ptx --cuda-path none --options plan=parks.json -o done.ptx 2>&1 | %{refused}
+// RUN: %onchip compile own.ptx --cuda-path none --options plan=parks.json -o done.ptx 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=KEPT
 
 // From PTX, such a kernel is lifted for its plan, which gives the candidate's code.
 // RUN: %clang-cuda -O3 -S %s -o stock.ptx
@@ -82,16 +96,34 @@ extern "C" __global__ void meets(const float *in, float *out, int count) {
   out[blockIdx.x * blockDim.x + threadIdx.x] = work<true>(in, out, count);
 }
 
-extern "C" __global__ void fused(const float *in, float *out, int count) {
-  float products[40], sum = 0;
-#pragma unroll
-  for (int i = 0; i < 40; i++)
-    out[threadIdx.x + i] = products[i] = in[threadIdx.x + i] * count;
-#pragma unroll 1
-  for (int i = 0; i < count; i++)
-    out[i] = sum += in[i];
-#pragma unroll
-  for (int i = 0; i < 40; i++)
-    sum += products[i];
-  out[threadIdx.x] = sum;
+#ifdef KEPT
+#define KEEPS(name, T, ...)                                                                        \
+  extern "C" __global__ void name(const T *in, T *out, T by, int count) {                          \
+    T made[8], sum = 0;                                                                            \
+    _Pragma("unroll") for (int i = 0; i < 8; i++) {                                                \
+      T own = in[threadIdx.x + i];                                                                 \
+      __VA_ARGS__;                                                                                 \
+      out[threadIdx.x + i] = made[i] = own;                                                        \
+    }                                                                                              \
+    _Pragma("unroll 1") for (int i = 0; i < count; i++) out[i] = sum += in[i];                     \
+    _Pragma("unroll") for (int i = 0; i < 8; i++) sum += made[i];                                  \
+    *out = sum;                                                                                    \
+  }
+
+typedef float Pair __attribute__((ext_vector_type(2)));
+
+KEEPS(multiplied, float, own *= by)
+KEEPS(divided, float, own = __nvvm_div_approx_f(own, by))
+KEEPS(in_halves, float, asm("{ mul.f16x2 %0, %0, %1; }" : "+r"(*(unsigned *)&own) : "r"(count)))
+KEEPS(in_lanes, float, Pair both = Pair{own, by} * by; asm volatile("" ::"l"(both)); own = both.x)
+KEEPS(deferred, unsigned, asm volatile("// wgmma.wait_group" : "+r"(own)))
+
+extern "C" __global__ void indexed(const float *in, float *out, int count) {
+  float table[8];
+  __builtin_memcpy(table, in, sizeof table);
+  unsigned index = __builtin_bit_cast(unsigned, in[threadIdx.x]) % 4;
+  table[index] = 0;
+  float sum = work<false>(in, out, count);
+  out[threadIdx.x] = sum + table[index ^ 1] + table[7];
 }
+#endif
