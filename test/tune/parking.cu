@@ -54,8 +54,8 @@
 // An array of the lot's size keeps its identity, and its index its range.
 // RUN: FileCheck %s --check-prefix=NAMES < done.json
 // NAMES:     "name": "indexed"
-// NAMES-DAG: "array": "parked", "offset": 0, "bytes": 32,
-// NAMES-DAG: "array": "32B.1", "offset": 0, "bytes": 16,
+// NAMES-DAG: "array": "parked", "offset": 0, "bytes": 28,
+// NAMES-DAG: "array": "28B.1", "offset": 0, "bytes": 16,
 
 // RUN: rm own.json
 // RUN: env ONCHIP_LIFT=all %onchip compile own.ptx --cuda-path none --options write-plan=own.json -o done.ptx
@@ -119,11 +119,17 @@ KEEPS(in_lanes, float, Pair both = Pair{own, by} * by; asm volatile("" ::"l"(bot
 KEEPS(deferred, unsigned, asm volatile("// wgmma.wait_group" : "+r"(own)))
 
 extern "C" __global__ void indexed(const float *in, float *out, int count) {
-  float table[8];
+  float table[7], kept[7], sum = 0;
   __builtin_memcpy(table, in, sizeof table);
-  unsigned index = __builtin_bit_cast(unsigned, in[threadIdx.x]) % 4;
+  __builtin_memcpy(kept, in + threadIdx.x, sizeof kept);
+  unsigned index = __builtin_bit_cast(unsigned, in[threadIdx.x + 9]) % 4;
   table[index] = 0;
-  float sum = work<false>(in, out, count);
-  out[threadIdx.x] = sum + table[index ^ 1] + table[7];
+#pragma unroll 1
+  for (int i = 0; i < count; i++)
+    out[i] = sum += in[i];
+#pragma unroll
+  for (int i = 0; i < 7; i++)
+    sum += kept[i];
+  *out = sum + table[index ^ 1] + table[6];
 }
 #endif
