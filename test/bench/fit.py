@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Fits the cost model's constants to timed candidates, and judges the fit on kernels kept out of it.
+"""Fits the cost model's constants to timed candidates, and judges the fit on other kernels.
 
-    candidates.py FOLDER         builds them, with no GPU
-    run.py FOLDER --rounds 3     times them
-    fit.py FOLDER                prints the constants, and changes no file; needs SciPy and no GPU
+candidates.py FOLDER         builds them, with no GPU
+run.py FOLDER --rounds 3     times them
+fit.py FOLDER                prints the constants, and changes no file; needs SciPy and no GPU
 """
 
 import argparse
@@ -26,13 +26,16 @@ from results import Kernel
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 KEPT_OUT = "unseen"
+FOLDS = 4
 # The guesses behind the likeliest estimate. What calibrate.cu measures stays as measured.
 FITTED = """GLOBAL_CYCLES OVERLAPPED_SHARE LEAST_HIDING_WARPS USUAL_HIDING_WARPS TURN_SHARE
     LOCAL_MISS_FACTOR THRASHING_FACTOR GATHER_CACHE_SHARE GATHER_MISS_CYCLES UNKNOWN_TRIPS
     RAGGED_TRIPS SHARE_OF_MAX_TRIPS RAGGED_SHARE LEAST_LANE_SHARE COUNTER_SPREAD
     STREAMED_GATHER_SHARE""".split()  # noqa: SIM905
-USUAL_ERROR = 0.2  # In the logarithm of a gain. Far larger ones are of things that no constant sees.
-PRIOR_WEIGHT = 0.3  # So that a constant on which few kernels depend stays near its value.
+USUAL_ERROR = (
+    0.2  # In the logarithm of a gain. Far larger ones are of things that no constant sees.
+)
+PRIOR_WEIGHT = 1.0  # So that a constant on which few kernels depend stays near its value.
 
 Constants = dict[str, float]
 
@@ -42,6 +45,12 @@ class Timing:
     candidate: int
     threads: int
     gain: float
+
+
+@dataclass(frozen=True)
+class Score:
+    error: float  # The mean size of those of one kernel.
+    share_of_best: float
 
 
 class Probe:
@@ -137,11 +146,27 @@ def share_of_best(probe: Probe, gains: list[float]) -> float:
     )
 
 
-def judge(probes: list[Probe], constants: Constants) -> list[str]:
-    pairs = list(zip(probes, estimate(probes, constants), strict=True))
-    error = statistics.mean(statistics.mean(map(abs, errors_of(*pair))) for pair in pairs)
-    share = statistics.geometric_mean(share_of_best(*pair) for pair in pairs)
-    return [f"{math.exp(error):.3f}", f"{share:.3f}"]
+def score(probes: list[Probe], constants: Constants) -> list[Score]:
+    return [
+        Score(statistics.mean(map(abs, errors_of(probe, gains))), share_of_best(probe, gains))
+        for probe, gains in zip(probes, estimate(probes, constants), strict=True)
+    ]
+
+
+def cross_validate(probes: list[Probe], start: Constants) -> list[Score]:
+    """Scores each kernel under constants that were fitted on the other folds."""
+    folds = [probes[first::FOLDS] for first in range(FOLDS)]
+    return [
+        each
+        for fold in folds
+        for each in score(fold, fit([probe for probe in probes if probe not in fold], start))
+    ]
+
+
+def row_of(kernels: str, constants: str, scores: list[Score]) -> list[str]:
+    error = math.exp(statistics.mean(each.error for each in scores))
+    share = statistics.geometric_mean(each.share_of_best for each in scores)
+    return [f"{len(scores)} {kernels}", constants, f"{error:.2f}", f"{share:.3f}"]
 
 
 def read_constants() -> Constants:
@@ -176,25 +201,23 @@ def main() -> int:
     args = parser.parse_args()
     if not (args.folder / "results.json").is_file():
         parser.error(f"{args.folder} has no results.json: run candidates.py and run.py first")
-    sets = {"present": read_constants()}
+    present = read_constants()
     with tempfile.TemporaryDirectory() as scratch:
-        probes = start_probes(args, Path(scratch), sets["present"])
-    parts = {
-        "fitted on": [probe for probe in probes if probe.group != KEPT_OUT],
-        "kept out": [probe for probe in probes if probe.group == KEPT_OUT],
-    }
+        probes = start_probes(args, Path(scratch), present)
+    seen = [probe for probe in probes if probe.group != KEPT_OUT]
+    unseen = [probe for probe in probes if probe.group == KEPT_OUT]
+    if not seen or not unseen:
+        sys.exit(f"the results need candidates both in and outside the group '{KEPT_OUT}'")
+    rows = [row_of("seen", "present", score(seen, present))]
+    rows += [row_of(KEPT_OUT, "present", score(unseen, present))]
     if not args.judge:
-        sets["fitted"] = fit(parts["fitted on"], sets["present"])
-        rows = [[name, *(f"{each[name]:g}" for each in sets.values())] for name in FITTED]
-        print(*results.aligned([["constant", *sets], *rows]), "", sep="\n")
-    rows = [
-        [label, str(len(part)), str(sum(len(probe.timings) for probe in part)), name]
-        + judge(part, constants)
-        for label, part in parts.items()
-        for name, constants in sets.items()
-        if part
-    ]
-    heading = ["", "kernels", "timings", "constants", "error", "share of the best"]
+        fitted = fit(seen, present)
+        values = [[name, f"{present[name]:g}", f"{fitted[name]:g}"] for name in FITTED]
+        print(*results.aligned([["constant", "present", "fitted"], *values]), "", sep="\n")
+        rows += [row_of("seen", "fitted", score(seen, fitted))]
+        rows += [row_of("seen", "fitted on other folds", cross_validate(seen, present))]
+        rows += [row_of(KEPT_OUT, "fitted", score(unseen, fitted))]
+    heading = ["kernels", "constants", "error", "share of the best"]
     print(*results.aligned([heading, *rows]), sep="\n")
     return 0
 
