@@ -197,8 +197,10 @@ const Reason *judge_unrolled(const Appraisal *appraisal, Pressure pressure) {
     return appraisal->unit->registers.reason;
   if (want == WANT_REGISTERS)
     return NULL;
-  load.words = pressure.in_order;
-  double needed = gain_to_make_up(appraisal->unit, local, load);
+  int rise = pressure.in_order - local.words;
+  bool may_ask = appraisal->unit->registers.is_hopeful && rise > 0;
+  load.words = local.words + (may_ask ? (int)(rise * HOPEFUL_RISE_SHARE) : rise);
+  double needed = gain_to_make_up(appraisal->unit, local, load, true);
   return usual_time(appraisal->unit, load) * needed <= usual_time(appraisal->unit, local)
              ? NULL
              : &no_gain;

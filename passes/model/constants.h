@@ -48,6 +48,7 @@
 #define LEAST_LANE_SHARE 0.125 // However many branches have divided them.
 #define COUNTER_SPREAD 6.0     // Distinct values in a warp of an index that counts up and down.
 #define MERGE_SHARE (1.0 / 16) // Moves at each step of a shift, by the square of the words.
+#define HOPEFUL_RISE_SHARE 0.5 // Of a rise in the live words, in registers, if ptxas will be asked.
 #define PESSIMISTIC_LOCAL_SHARE                                                                    \
   0.8 // Of the cost of local memory, where lanes agree more than we think.
 #define PESSIMISTIC_ISSUE_FACTOR 1.25 // Where the mix of instructions leaves pipelines idle.
@@ -68,8 +69,10 @@
 #define CLEAR_GAIN 1.4         // For a block that takes no turns to have the lower floor.
 #define EXCUSING_GAIN 2.5      // For a plan that loses a little in some launches.
 #define OCCUPANCY_EXPONENT 0.5 // The gain that makes up for lost warps, by their ratio.
-#define LATENCY_MARGIN 1.5     // For selects that make a warp wait longer.
-#define HOT_SELECT_SHARE 0.1   // Of the issue; beyond it, a larger array must gain more:
+#define UNROLLED_EXPONENT                                                                          \
+  0.2 // The same where arrays are only unrolled, whose gain is seldom overstated.
+#define LATENCY_MARGIN 1.5   // For selects that make a warp wait longer.
+#define HOT_SELECT_SHARE 0.1 // Of the issue; beyond it, a larger array must gain more:
 #define SELECT_MARGIN_PER_WORD 0.03
 #define HOT_LEFTOVER_SHARE 0.25 // The same share, for the selects that unrolling leaves.
 #define TURN_PENALTY 1.02       // For the barriers.

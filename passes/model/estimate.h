@@ -31,4 +31,4 @@ int running_warps(const Unit *unit, Workload load, int threads);
 // At the stated block size, or else at the common ones.
 double usual_time(const Unit *unit, Workload load);
 // The gain that a change must promise for the warps that it loses.
-double gain_to_make_up(const Unit *unit, Workload before, Workload after);
+double gain_to_make_up(const Unit *unit, Workload before, Workload after, bool only_unrolls);

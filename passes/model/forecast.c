@@ -32,8 +32,11 @@ double time_of(Prospect prospect) {
 void forecast_round(Forecast *forecast, const Appraisal *appraisal, const CheckedPlan *plan) {
   Workload local = local_load(appraisal);
   Workload load = local;
-  FOR_EACH (candidate, appraisal->candidates)
-    load = move_load(load, candidate, CHOICE_LOCAL, choice_for(plan, candidate->part));
+  FOR_EACH (candidate, appraisal->candidates) {
+    Choice choice = choice_for(plan, candidate->part);
+    load = move_load(load, candidate, CHOICE_LOCAL, choice);
+    forecast->choices |= (unsigned)(choice != CHOICE_LOCAL) << choice;
+  }
   load.slab_bytes = (int)plan->slab_bytes;
   load.slab_threads = plan->slab.threads;
   forecast->last = prospect_of(appraisal->unit, load);
@@ -46,7 +49,11 @@ bool pays_for_registers(const Forecast *forecast, int registers) {
   Prospect then = forecast->last;
   then.load.registers = registers;
   double gain = forecast->gain * time_of(forecast->last) / time_of(then);
-  return gain >= gain_to_make_up(&then.unit, forecast->last.load, then.load);
+  // Fewer warps may seem to gain from the cache, which is less sure than unrolling itself.
+  return gain >= gain_to_make_up(&then.unit, forecast->last.load, then.load, false) ||
+         (forecast->choices == 1U << CHOICE_UNROLLED &&
+          MIN(gain, forecast->gain) >=
+              gain_to_make_up(&then.unit, forecast->last.load, then.load, true));
 }
 
 bool pays_for_lifting(const Forecast *forecast) {

@@ -14,6 +14,7 @@ typedef struct {
   double stock_time; // 0 where unknown.
   double gain;       // With the stock kernel's registers.
   Prospect last;
+  unsigned choices; // A bit for each that has moved an indexed part.
 } Forecast;
 
 // Of a kernel with all that it calls.

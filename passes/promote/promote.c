@@ -42,6 +42,7 @@ static void start_forecasts(Pass *pass, const Book *book) {
       continue;
     groups = groups.by_rank.count ? groups : find_call_groups(&scratch);
     use_options_of(&scratch, kernel);
+    forecast->choices = 0;
     forecast->last = forecast_whole(&scratch, &groups, kernel, (*record)->limit);
     forecast->gain = forecast->stock_time / time_of(forecast->last);
   }
