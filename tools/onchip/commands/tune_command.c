@@ -51,8 +51,9 @@ static char *explain_emptiness(const char *program, const json_t *logs, const js
   }
   return are_all_captured
              ? format("%s launches its kernels only in graphs, which can't be tuned", program)
-             : format("%s is no tuning build: build it from clean with ONCHIP_OPTIONS=tune=on, by "
-                      "'onchip nvcc' or by clang with the plugin, and with optimisation",
+             : format("%s is no tuning build, or launched none of its tune-kernels: build it from "
+                      "clean with ONCHIP_OPTIONS=tune=on, by 'onchip nvcc' or by clang with the "
+                      "plugin, and with optimisation",
                       program);
 }
 
