@@ -198,9 +198,9 @@ const Reason *judge_unrolled(const Appraisal *appraisal, Pressure pressure) {
   if (want == WANT_REGISTERS)
     return NULL;
   int rise = pressure.in_order - local.words;
-  bool may_ask = appraisal->unit->registers.is_hopeful && rise > 0;
-  load.words = local.words + (may_ask ? (int)(rise * HOPEFUL_RISE_SHARE) : rise);
-  double needed = gain_to_make_up(appraisal->unit, local, load, true);
+  bool will_ask_ptxas = appraisal->unit->registers.is_hopeful;
+  load.words = local.words + (will_ask_ptxas && rise > 0 ? (int)(rise * HOPEFUL_RISE_SHARE) : rise);
+  double needed = gain_to_make_up(appraisal->unit, local, load, will_ask_ptxas);
   return usual_time(appraisal->unit, load) * needed <= usual_time(appraisal->unit, local)
              ? NULL
              : &no_gain;

@@ -69,10 +69,9 @@
 #define CLEAR_GAIN 1.4         // For a block that takes no turns to have the lower floor.
 #define EXCUSING_GAIN 2.5      // For a plan that loses a little in some launches.
 #define OCCUPANCY_EXPONENT 0.5 // The gain that makes up for lost warps, by their ratio.
-#define UNROLLED_EXPONENT                                                                          \
-  0.2 // The same where arrays are only unrolled, whose gain is seldom overstated.
-#define LATENCY_MARGIN 1.5   // For selects that make a warp wait longer.
-#define HOT_SELECT_SHARE 0.1 // Of the issue; beyond it, a larger array must gain more:
+#define UNROLLED_EXPONENT 0.2  // The same for unrolling alone, whose gain is surer.
+#define LATENCY_MARGIN 1.5     // For selects that make a warp wait longer.
+#define HOT_SELECT_SHARE 0.1   // Of the issue; beyond it, a larger array must gain more:
 #define SELECT_MARGIN_PER_WORD 0.03
 #define HOT_LEFTOVER_SHARE 0.25 // The same share, for the selects that unrolling leaves.
 #define TURN_PENALTY 1.02       // For the barriers.

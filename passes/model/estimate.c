@@ -88,9 +88,9 @@ double usual_time(const Unit *unit, Workload load) {
 }
 
 // A kernel that waits for global memory needs every warp, more than the model shows.
-double gain_to_make_up(const Unit *unit, Workload before, Workload after, bool only_unrolls) {
+double gain_to_make_up(const Unit *unit, Workload before, Workload after, bool is_lenient) {
   int threads = usual_threads(unit);
   double lost =
       (double)running_warps(unit, before, threads) / MAX(running_warps(unit, after, threads), 1);
-  return pow(MAX(lost, 1), only_unrolls ? UNROLLED_EXPONENT : OCCUPANCY_EXPONENT);
+  return pow(MAX(lost, 1), is_lenient ? UNROLLED_EXPONENT : OCCUPANCY_EXPONENT);
 }

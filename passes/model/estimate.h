@@ -30,5 +30,6 @@ int usual_threads(const Unit *unit);
 int running_warps(const Unit *unit, Workload load, int threads);
 // At the stated block size, or else at the common ones.
 double usual_time(const Unit *unit, Workload load);
-// The gain that a change must promise for the warps that it loses.
-double gain_to_make_up(const Unit *unit, Workload before, Workload after, bool only_unrolls);
+// The gain that a change must promise for the warps that it loses. Leniency is for unrolling
+// alone, under a verdict.
+double gain_to_make_up(const Unit *unit, Workload before, Workload after, bool is_lenient);
