@@ -32,11 +32,11 @@ def versions(folder: Path, tuning: Build, name: str) -> Iterator[Build]:
 
 
 def can_be_priced(candidate: Build, stock: Build) -> bool:
-    """The model has no price for spills, hot ends or a factor for loops."""
+    """The model has no price for spills, hot ends, parked values or a factor for loops."""
     choice = candidate["entry"]["choice"]
     return (
         choice != "stock"
-        and not (choice.get("hot_bytes") or choice.get("unroll"))
+        and not choice.keys() & {"hot_bytes", "parked_bytes", "unroll"}
         and not choice["cap"].get("spill_to_shared")
         and candidate["spills"] <= stock["spills"]
     )
