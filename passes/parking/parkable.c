@@ -4,13 +4,6 @@
 #include "support/ir.h"
 #include "support/rounding.h"
 
-// The text of inline PTX, or the name of an intrinsic.
-static bool mentions(LLVMValueRef instruction, const char *const *fragments) {
-  return contains_any(LLVMIsAIntrinsicInst(instruction) ? name_of(direct_callee(instruction))
-                                                        : inline_ptx_text(instruction),
-                      fragments);
-}
-
 // Lifted PTX has one instruction to a statement, and a user's may have any number.
 static bool may_end_in_product(Pass *pass, LLVMValueRef instruction) {
   static const char *const products[] = {"mul.", "approx", "div.full", NULL};
@@ -18,7 +11,7 @@ static bool may_end_in_product(Pass *pass, LLVMValueRef instruction) {
     return rounding_role(instruction) & (ROLE_PRODUCT | ROLE_APPROXIMATION);
   // ptxas may inline a function.
   return opcode_of(instruction) == LLVMFMul || opcode_of(instruction) == LLVMFDiv ||
-         mentions(instruction, products) ||
+         call_mentions(instruction, products) ||
          (direct_callee(instruction) && !LLVMIsAIntrinsicInst(instruction));
 }
 
@@ -94,7 +87,7 @@ Map find_parkable(Pass *pass, LLVMValueRef function) {
   Map indices = find_indices(pass, function);
   Map parkable = {0};
   FOR_EACH_INSTRUCTION (value, function) {
-    if (mentions(value, deferred))
+    if (call_mentions(value, deferred))
       return (Map){0};
     // ptxas can keep one value for a whole warp.
     if (!LLVMIsATerminatorInst(value) && has_plain_type(pass, value) &&

@@ -17,13 +17,9 @@ static bool mentions(Pass *pass, const CallGroups *groups, LLVMValueRef kernel,
   Groups reached = reached_groups(pass->arena, group_of(groups, kernel), &(Map){0});
   FOR_EACH (group, reached)
     FOR_EACH (function, (*group)->functions)
-      FOR_EACH_INSTRUCTION (call, *function) {
-        LLVMValueRef callee = direct_callee(call);
-        if (contains_any(callee && LLVMIsDeclaration(callee) ? name_of(callee)
-                                                             : inline_ptx_text(call),
-                         fragments))
+      FOR_EACH_INSTRUCTION (call, *function)
+        if (call_mentions(call, fragments))
           return true;
-      }
   return false;
 }
 

@@ -124,6 +124,13 @@ const char *inline_ptx_text(LLVMValueRef instruction) {
   return assembly ? LLVMGetInlineAsmAsmString(assembly, &length) : "";
 }
 
+bool call_mentions(LLVMValueRef instruction, const char *const *fragments) {
+  LLVMValueRef callee = direct_callee(instruction);
+  return contains_any(callee && LLVMIsDeclaration(callee) ? name_of(callee)
+                                                          : inline_ptx_text(instruction),
+                      fragments);
+}
+
 // A special register's name starts with a percent sign.
 bool is_arithmetic_ptx(LLVMValueRef instruction) {
   const char *text = inline_ptx_text(instruction);

@@ -27,6 +27,8 @@ typedef struct {
 
 // Empty for anything but a call of inline assembly.
 const char *inline_ptx_text(LLVMValueRef instruction);
+// Whether its inline PTX, or the name of the declaration that it calls, has one of the fragments.
+bool call_mentions(LLVMValueRef instruction, const char *const *fragments);
 // Whether it is inline PTX whose result follows from its operands alone, as floating point is once
 // it was lifted from PTX.
 bool is_arithmetic_ptx(LLVMValueRef instruction);
